@@ -1,0 +1,187 @@
+package skein.core.plan;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import skein.core.catalog.Column;
+import skein.core.catalog.QualifiedName;
+import skein.core.catalog.Table;
+import skein.core.type.SqlType;
+import skein.core.value.Datum;
+
+/// An operator in a slice. Columns are named by their position in the input.
+public sealed interface PlanNode {
+  /// The types of the output columns.
+  List<SqlType> types();
+
+  default List<PlanNode> inputs() {
+    return List.of();
+  }
+
+  /// This node and all below it, each before its inputs. A node's position here identifies it in
+  /// [NodeMetrics].
+  default List<PlanNode> preorder() {
+    var nodes = new ArrayList<PlanNode>(List.of(this));
+    inputs().forEach(input -> nodes.addAll(input.preorder()));
+    return nodes;
+  }
+
+  /// A node with one input, whose columns it returns unless it says otherwise.
+  sealed interface Unary extends PlanNode {
+    PlanNode input();
+
+    @Override
+    default List<SqlType> types() {
+      return input().types();
+    }
+
+    @Override
+    default List<PlanNode> inputs() {
+      return List.of(input());
+    }
+  }
+
+  /// A node whose rows come from the process that hosts the slice.
+  sealed interface External extends PlanNode {}
+
+  /// Reads the rows that this segment holds of a table.
+  ///
+  /// @param leafIds the tables, or the partitions left after pruning, that hold the rows
+  /// @param columns the columns to read; the components after it name them by position
+  record Scan(
+      QualifiedName table,
+      List<Long> leafIds,
+      boolean replicated,
+      List<Column> columns,
+      @Nullable Expr filter,
+      List<RuntimeFilter> runtimeFilters,
+      List<Integer> outputs)
+      implements PlanNode {
+    @Override
+    public List<SqlType> types() {
+      return outputs.stream().map(output -> columns.get(output).type()).toList();
+    }
+  }
+
+  /// Ties a build key of a [Join] to the [Scan] columns, anywhere below its probe side in the same
+  /// slice, whose rows are of no use unless their value is among the build keys.
+  ///
+  /// @param column in a join, a position in its keys; in a scan, a position in its columns
+  record RuntimeFilter(int id, int column) {}
+
+  record Values(List<SqlType> types, List<List<@Nullable Datum>> rows) implements PlanNode {}
+
+  /// For each input row, a row for each value of `generate_series`, which is appended as a column.
+  /// The bounds are integers with a step of their type, or timestamps with an interval.
+  record Series(PlanNode input, Expr start, Expr stop, Expr step) implements Unary {
+    @Override
+    public List<SqlType> types() {
+      return Stream.concat(input.types().stream(), Stream.of(start.type())).toList();
+    }
+  }
+
+  record Filter(PlanNode input, Expr condition) implements Unary {}
+
+  record Project(PlanNode input, List<Expr> expressions) implements Unary {
+    @Override
+    public List<SqlType> types() {
+      return expressions.stream().map(Expr::type).toList();
+    }
+  }
+
+  /// Two columns that are held alike and must be equal.
+  record JoinKey(int probeColumn, int buildColumn, boolean nullsEqual) {}
+
+  /// A hash join or, without keys, a nested loop. The build side runs to its end before anything
+  /// below the probe side starts. Conditions and `outputs` number the probe columns first, then the
+  /// build columns, then the mark.
+  ///
+  /// @param condition what a match must satisfy besides equal keys
+  /// @param markCondition for [JoinKind#MARK]; null means true
+  record Join(
+      JoinKind kind,
+      PlanNode probe,
+      PlanNode build,
+      List<JoinKey> keys,
+      @Nullable Expr condition,
+      @Nullable Expr markCondition,
+      List<RuntimeFilter> runtimeFilters,
+      List<Integer> outputs)
+      implements PlanNode {
+    @Override
+    public List<SqlType> types() {
+      var all = new ArrayList<>(probe.types());
+      all.addAll(build.types());
+      all.add(SqlType.BOOLEAN);
+      return outputs.stream().map(all::get).toList();
+    }
+
+    @Override
+    public List<PlanNode> inputs() {
+      return List.of(probe, build);
+    }
+  }
+
+  enum Phase {
+    SINGLE,
+    /// May return a group more than once.
+    PARTIAL,
+    /// Its calls are the mergers of a partial aggregate's.
+    FINAL
+  }
+
+  /// Returns the keys and then the calls. Without keys it always returns one row.
+  record Aggregate(PlanNode input, Phase phase, List<Integer> keys, List<AggregateCall> calls)
+      implements Unary {
+    @Override
+    public List<SqlType> types() {
+      return Stream.concat(
+              keys.stream().map(input.types()::get), calls.stream().map(AggregateCall::type))
+          .toList();
+    }
+  }
+
+  /// Its order lasts through the filters, projections and limits above it.
+  ///
+  /// @param limit how many of the first rows are wanted, or null for all
+  record Sort(PlanNode input, List<SortKey> keys, @Nullable Long limit) implements Unary {}
+
+  record Limit(PlanNode input, long offset, @Nullable Long count) implements Unary {}
+
+  record UnionAll(List<PlanNode> inputs) implements PlanNode {
+    @Override
+    public List<SqlType> types() {
+      return inputs.getFirst().types();
+    }
+  }
+
+  /// Stores its input, which has all the columns of `target` and is already on the right segment,
+  /// and returns the number of rows as one bigint.
+  ///
+  /// @param family the topmost table above `target` and all its partitions, for routing rows and
+  ///   checking bounds
+  record Insert(PlanNode input, Table target, List<Table> family) implements Unary {
+    @Override
+    public List<SqlType> types() {
+      return List.of(SqlType.BIGINT);
+    }
+  }
+
+  /// The receiving end of the motion of another slice.
+  ///
+  /// @param mergeKeys the order in which each sender's rows arrive and are to be merged; empty for
+  ///   none
+  record Receive(int sliceId, List<SqlType> types, List<SortKey> mergeKeys) implements External {}
+
+  /// Parses a file on the server. The instances of the slice share the file out among themselves.
+  record CsvScan(String path, CsvOptions options, List<Column> columns) implements External {
+    @Override
+    public List<SqlType> types() {
+      return columns.stream().map(Column::type).toList();
+    }
+  }
+
+  /// Rows that the coordinator supplies: a system view, or a client's upload.
+  record Supplied(QualifiedName name, List<SqlType> types) implements External {}
+}

@@ -1,0 +1,5 @@
+/// The settings of a session.
+@NullMarked
+package skein.core.settings;
+
+import org.jspecify.annotations.NullMarked;
