@@ -1,0 +1,85 @@
+package skein.storage;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import skein.core.catalog.Table;
+import skein.core.catalog.TableStatistics;
+import skein.core.error.SqlError;
+import skein.engine.memory.MemoryAccount;
+
+/// The rows of one shard, in one directory. Any thread may call; none may be interrupted. Every
+/// failure is a [SqlError]. After a failed fsync the shard is stopped, and all calls that read or
+/// change rows fail until it is opened again.
+///
+/// A transaction is named by a string that the caller never reuses. It goes through [#begin], any
+/// number of [#writer]s, [#prepare], and [#commit] or [#abort].
+public interface ShardStore extends AutoCloseable {
+  /// Opens the shard in `directory`, making it if it is new, recovers it, and starts its background
+  /// work. The caller makes sure that no other process has the directory open.
+  @SuppressWarnings("DoNotCallSuggester")
+  static ShardStore open(Path directory, StorageContext context) {
+    throw SqlError.unsupported("opening a shard");
+  }
+
+  /// Does nothing if the transaction has begun already. Writes nothing to disk.
+  void begin(String transaction);
+
+  /// A writer for one worker. Fails with 40001 if the transaction is unknown or already prepared.
+  ShardWriter writer(String transaction, MemoryAccount memory);
+
+  /// Makes the transaction's rows durable, once all its writers have finished. May be repeated.
+  /// Fails with 40001 if the transaction is unknown, as it is after a restart.
+  void prepare(String transaction);
+
+  /// Durably shows a prepared transaction's rows to snapshots from `timestamp` on. Does nothing if
+  /// the transaction is unknown, so it may be repeated.
+  void commit(String transaction, long timestamp);
+
+  /// Discards a transaction, prepared or not; its writers may still be running, and then fail. Does
+  /// nothing if the transaction is unknown.
+  void abort(String transaction);
+
+  /// The transactions that are prepared and have no outcome yet, also from before a restart.
+  List<String> inDoubt();
+
+  /// The highest commit timestamp that this shard has logged, or 0.
+  long highestTimestamp();
+
+  /// The rows of a table that were committed at or before `snapshot`; none if the table is unknown.
+  ///
+  /// @param isCommitted asked, with no lock held, whether a prepared transaction that wrote to the
+  ///   table was committed at or before `snapshot`
+  TableRead read(long tableId, long snapshot, Predicate<String> isCommitted);
+
+  /// The tables that hold committed rows, by id.
+  List<TableInfo> tables();
+
+  /// Describes the table's committed rows, cold ones included.
+  TableStatistics statistics(long tableId);
+
+  /// Durably removes a table's committed rows; call it once no snapshot can name the table. Reads
+  /// that are open keep their files.
+  void dropTable(long tableId);
+
+  /// Promises that no later read has a snapshot below `timestamp`, so that merges may forget in
+  /// which order older rows were committed.
+  void advanceFloor(long timestamp);
+
+  /// Starts moving a table's parts between tiers, after turning its stash into a part and merging
+  /// its small parts. Waits for any other rewrite of the table; readers and writers never wait.
+  TableRewrite rewrite(Table table);
+
+  /// Calls `delete` with the location of each cold object that nothing needs any more: those of
+  /// failed uploads, and of replaced or dropped parts that no read pins. A location is offered
+  /// until `delete` has returned normally for it; the object may not exist.
+  void collectColdObjects(Consumer<String> delete);
+
+  /// The failure that stopped the shard, or null.
+  @Nullable SqlError failure();
+
+  @Override
+  void close();
+}

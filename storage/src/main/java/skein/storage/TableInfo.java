@@ -1,0 +1,20 @@
+package skein.storage;
+
+import java.util.List;
+
+/// What one shard holds of a table.
+///
+/// @param stashBytes the memory that the stashed rows take
+public record TableInfo(long tableId, List<PartInfo> parts, long stashRows, long stashBytes) {
+  public long rowCount() {
+    return stashRows + parts.stream().mapToLong(PartInfo::rowCount).sum();
+  }
+
+  public long localBytes() {
+    return stashBytes + parts.stream().mapToLong(PartInfo::localBytes).sum();
+  }
+
+  public long coldBytes() {
+    return parts.stream().mapToLong(PartInfo::coldBytes).sum();
+  }
+}

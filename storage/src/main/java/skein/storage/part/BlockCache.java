@@ -1,0 +1,66 @@
+package skein.storage.part;
+
+import com.github.benmanes.caffeine.cache.AsyncCache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.primitives.Ints;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import skein.core.error.SqlError;
+import skein.engine.block.Block;
+
+/// The decoded blocks of all shards of a process, on the heap. Threads that miss the same block at
+/// once share one load.
+public final class BlockCache {
+  /// The key, the cache's node and the headers of a block's arrays.
+  private static final int ENTRY_OVERHEAD_BYTES = 256;
+
+  /// @param owner the part, compared by identity
+  record Key(Object owner, int group, int columnId) {}
+
+  // Futures, because a synchronous cache would hold a lock of its table during a remote read.
+  private final AsyncCache<Key, Block> blocks;
+
+  public BlockCache(long capacityBytes) {
+    blocks =
+        Caffeine.newBuilder()
+            .maximumWeight(capacityBytes)
+            .<Key, Block>weigher(
+                (_, block) -> Ints.saturatedCast(block.sizeBytes() + ENTRY_OVERHEAD_BYTES))
+            .executor(Runnable::run)
+            .buildAsync();
+  }
+
+  /// The memory that the cached blocks hold.
+  public long sizeBytes() {
+    blocks.synchronous().cleanUp();
+    return blocks.synchronous().policy().eviction().orElseThrow().weightedSize().orElseThrow();
+  }
+
+  /// The block if it is cached or being loaded.
+  @Nullable Block find(Key key) {
+    CompletableFuture<Block> block = blocks.getIfPresent(key);
+    return block == null ? null : await(block);
+  }
+
+  /// The blocks of `keys`; `load` is called at most once, on this thread, for the missing ones.
+  Map<Key, Block> load(List<Key> keys, Function<Set<? extends Key>, Map<Key, Block>> load) {
+    return await(blocks.getAll(keys, load));
+  }
+
+  void evict(List<Key> keys) {
+    blocks.synchronous().invalidateAll(keys);
+  }
+
+  private static <T> T await(CompletableFuture<T> future) {
+    try {
+      return future.join();
+    } catch (CompletionException e) {
+      throw SqlError.from(e);
+    }
+  }
+}
