@@ -410,6 +410,27 @@
 
   <profiles>
     <profile>
+      <!-- The build that bin/skein runs. It has its own directory, so that it never disturbs another build. -->
+      <id>launcher</id>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+        <includeScope>runtime</includeScope>
+        <excludeGroupIds>skein</excludeGroupIds>
+      </properties>
+      <build>
+        <directory>${project.basedir}/target/launcher</directory>
+        <finalName>${project.artifactId}</finalName>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <configuration>
+              <outputFile>${project.build.directory}/libraries</outputFile>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <!-- Error Prone on all code, and NullAway on source. bin/check turns it on. -->
       <id>lint</id>
       <build>
