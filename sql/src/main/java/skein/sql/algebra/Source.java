@@ -1,0 +1,50 @@
+package skein.sql.algebra;
+
+import java.util.List;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.rel.AbstractRelNode;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rex.RexNode;
+import skein.core.catalog.Table;
+import skein.core.plan.PlanNode;
+import skein.core.type.SqlType;
+
+/// A relation without inputs.
+public final class Source extends AbstractRelNode {
+  /// Where the rows come from.
+  public sealed interface Origin {}
+
+  /// A table's columns, followed by `gp_segment_id`.
+  public record Stored(Table table) implements Origin {}
+
+  /// Rows of expressions that have one value throughout a statement.
+  public record Rows(List<List<RexNode>> rows) implements Origin {}
+
+  /// A CSV file, or rows that the coordinator supplies.
+  public record Outside(PlanNode.External node) implements Origin {}
+
+  private final Origin origin;
+
+  Source(RelOptCluster cluster, Origin origin, List<SqlType> types) {
+    super(cluster, cluster.traitSet());
+    this.origin = origin;
+    this.rowType = Types.row(types);
+  }
+
+  public Origin origin() {
+    return origin;
+  }
+
+  @Override
+  public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
+    return this;
+  }
+
+  /// Calcite takes nodes with equal terms for the same node.
+  @Override
+  public RelWriter explainTerms(RelWriter writer) {
+    return writer.item("source", getId());
+  }
+}
