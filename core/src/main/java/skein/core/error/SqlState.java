@@ -72,6 +72,7 @@ public enum SqlState {
   CANNOT_CONNECT_NOW("57P03"),
   IO_ERROR("58030"),
   UNDEFINED_FILE("58P01"),
+  SNAPSHOT_TOO_OLD("72000"),
   /// Our bug, never bad input.
   INTERNAL_ERROR("XX000"),
   DATA_CORRUPTED("XX001");

@@ -1,0 +1,199 @@
+package skein.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import skein.cluster.catalog.CatalogEdit;
+import skein.cluster.catalog.CatalogLog;
+import skein.cluster.catalog.StatisticsCache;
+import skein.cluster.store.Entry;
+import skein.cluster.store.MetaStore;
+import skein.cluster.store.Query;
+import skein.cluster.store.Reading;
+import skein.cluster.store.Write;
+import skein.core.catalog.Catalog;
+import skein.core.catalog.TableStatistics;
+
+/// A coordinator's place in the cluster. Any thread may call.
+public final class CoordinatorNode implements AutoCloseable {
+  private static final Duration TIDY_PAUSE = Duration.ofSeconds(2);
+  private static final int IDS_PER_RESERVATION = 64;
+
+  private final Cluster cluster;
+  private final MetaStore store;
+  private final CatalogLog catalogLog;
+  private final StatisticsCache statistics;
+  private final Snapshots snapshots;
+  private final AtomicReference<@Nullable Owner> owner = new AtomicReference<>();
+  private final Set<String> committing = ConcurrentHashMap.newKeySet();
+  private final Set<String> finished = ConcurrentHashMap.newKeySet();
+  private final Object idLock = new Object();
+  private final Membership membership;
+  private final Periodic tidier;
+  private long nextId;
+  private long reservedIdsEnd;
+  private long tidiedFloor;
+
+  private CoordinatorNode(Cluster cluster, String name, String address) {
+    this.cluster = cluster;
+    store = cluster.store();
+    catalogLog = new CatalogLog(store);
+    statistics = new StatisticsCache(store);
+    snapshots = new Snapshots(store, statistics);
+    membership =
+        new Membership(
+            store,
+            Node.thisProcess(Node.Role.COORDINATOR, -1, name, address),
+            lease -> owner.set(new Owner(store, lease, snapshots.floor())));
+    tidier = new Periodic("skein-tidy", TIDY_PAUSE, this::tidy);
+  }
+
+  public static CoordinatorNode join(Cluster cluster, String name, String address) {
+    return new CoordinatorNode(cluster, name, address);
+  }
+
+  public Cluster cluster() {
+    return cluster;
+  }
+
+  /// Sees every commit that any coordinator acknowledged before this call.
+  public Snapshot snapshot() {
+    return snapshots.take();
+  }
+
+  /// An id that no relation of this warehouse has had.
+  public long newId() {
+    synchronized (idLock) {
+      if (nextId == reservedIdsEnd) {
+        reservedIdsEnd =
+            cluster.update(Keys.NEXT_ID, Long.class, next -> next + IDS_PER_RESERVATION);
+        nextId = reservedIdsEnd - IDS_PER_RESERVATION;
+      }
+      return nextId++;
+    }
+  }
+
+  /// Replaces the statistics of some tables. Those that `snapshot` lacks are left out.
+  public void saveStatistics(Snapshot snapshot, Map<Long, TableStatistics> byTable) {
+    var known = new HashMap<>(byTable);
+    known.keySet().removeIf(tableId -> snapshot.catalog().relation(tableId) == null);
+    statistics.save(known);
+  }
+
+  /// A name that no transaction has had, which also tells who owns it.
+  public String newTransaction() {
+    if (owner().isLost()) {
+      membership.abandon(owner().lease());
+      membership.beat();
+    }
+    return owner().newTransaction();
+  }
+
+  /// Commits a transaction and returns its timestamp. After 08007 the segments settle it by
+  /// themselves and must be told nothing; after any other failure it is to be aborted.
+  ///
+  /// @param editor makes the catalog's edit from the latest catalog, again whenever that moves
+  public long commit(Prepared prepared, Function<Catalog, CatalogEdit> editor) {
+    Owner committer = owner();
+    if (!committer.owns(prepared.transaction())) {
+      throw Owner.leaseLost();
+    }
+    committing.add(prepared.transaction());
+    try {
+      for (ClusterView view = snapshots.cached(); ; view = snapshots.fresh()) {
+        OptionalLong timestamp = tryCommit(committer, prepared, view, editor.apply(view.catalog()));
+        if (timestamp.isPresent()) {
+          return timestamp.getAsLong();
+        }
+      }
+    } finally {
+      committing.remove(prepared.transaction());
+      if (committer.isLost()) {
+        membership.abandon(committer.lease());
+      }
+    }
+  }
+
+  private OptionalLong tryCommit(
+      Owner committer, Prepared prepared, ClusterView view, CatalogEdit edit) {
+    prepared.validate(view, edit);
+    var writes = new ArrayList<Write>();
+    if (!prepared.segments().isEmpty()) {
+      var record = new CommitRecord(prepared.segments().stream().sorted().toList());
+      writes.add(Write.putJson(Keys.COMMITS + prepared.transaction(), record));
+    }
+    if (!edit.isEmpty()) {
+      writes.addAll(catalogLog.stage(prepared.transaction(), view.catalog().version() + 1, edit));
+    }
+    return writes.isEmpty()
+        ? OptionalLong.of(view.revision())
+        : committer.commit(new Owner.Commit(view, writes, !edit.isEmpty()));
+  }
+
+  /// Lets a commit record go, now that every segment it names has logged the outcome.
+  public void forget(String transaction) {
+    finished.add(transaction);
+  }
+
+  /// Raises this coordinator's floor and removes from the store what nobody needs any more. It also
+  /// runs by itself every few seconds.
+  public synchronized void tidy() {
+    deleteFinishedRecords();
+    raiseFloor();
+    long floor = cluster.floor();
+    if (floor > tidiedFloor) {
+      catalogLog.fold(floor);
+      store.compact(floor);
+      tidiedFloor = floor;
+    }
+    catalogLog.discardAbandoned(this::hasEnded);
+  }
+
+  private void deleteFinishedRecords() {
+    List<String> transactions = List.copyOf(finished);
+    Write.inGroups(transactions.stream().map(name -> Write.delete(Keys.COMMITS + name)).toList())
+        .forEach(store::write);
+    transactions.forEach(finished::remove);
+  }
+
+  private void raiseFloor() {
+    Reading last =
+        store.read(List.of(Query.key(Keys.LAST_COMMIT), Query.key(StatisticsCache.VERSION_KEY)));
+    long lastChange = Math.max(Entry.revisionOf(last.single(0)), Entry.revisionOf(last.single(1)));
+    Owner current = owner();
+    if (current.floor() < lastChange) {
+      var _ = snapshots.fresh();
+      long floor = snapshots.floor();
+      if (floor > current.floor()) {
+        current.publishFloor(floor);
+      }
+    }
+  }
+
+  private boolean hasEnded(String transaction) {
+    Owner current = owner();
+    return current.owns(transaction)
+        ? !committing.contains(transaction) && !current.isLost()
+        : store.get(Keys.SEQUENCES + Keys.ownerOf(transaction)) == null;
+  }
+
+  private Owner owner() {
+    return requireNonNull(owner.get());
+  }
+
+  @Override
+  public void close() {
+    tidier.close();
+    membership.close();
+  }
+}

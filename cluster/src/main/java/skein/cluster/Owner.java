@@ -1,0 +1,168 @@
+package skein.cluster;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import skein.cluster.catalog.CatalogCache;
+import skein.cluster.store.Entry;
+import skein.cluster.store.Expect;
+import skein.cluster.store.MetaStore;
+import skein.cluster.store.Write;
+import skein.core.error.SqlError;
+import skein.core.error.SqlState;
+
+/// A coordinator during one lease: the owner of the transactions that it begins meanwhile. Every
+/// commit compares and bumps its sequence key. The key ends with the lease, so a dead owner cannot
+/// commit, and bumping it fences off a commit whose reply was lost.
+final class Owner {
+  /// One transaction's part of a write, valid if the catalog and the map are those of `view`.
+  record Commit(ClusterView view, List<Write> writes, boolean editsCatalog) {
+    boolean canShareWith(Commit other) {
+      return !editsCatalog
+          && !other.editsCatalog
+          && view.catalogRevision() == other.view.catalogRevision()
+          && view.mapRevision() == other.view.mapRevision();
+    }
+  }
+
+  private static final int MAX_SHARED_COMMITS = MetaStore.MAX_OPERATIONS - 2;
+  private static final Duration RETRY_PAUSE = Duration.ofMillis(200);
+
+  private final MetaStore store;
+  private final long lease;
+  private final String id = UUID.randomUUID().toString().replace("-", "");
+  private final String sequenceKey = Keys.SEQUENCES + id;
+  private final AtomicLong lastTransaction = new AtomicLong();
+  private final Batcher<Commit, OptionalLong> commits =
+      new Batcher<>(MAX_SHARED_COMMITS, Commit::canShareWith, this::write);
+  private long sequence;
+  private long sequenceRevision;
+  private volatile long floor;
+  private volatile boolean lost;
+
+  Owner(MetaStore store, long lease, long floor) {
+    this.store = store;
+    this.lease = lease;
+    this.floor = floor;
+    sequenceRevision = store.write(List.of(bumpSequence(), putFloor(floor)));
+  }
+
+  long lease() {
+    return lease;
+  }
+
+  boolean isLost() {
+    return lost;
+  }
+
+  String newTransaction() {
+    return Keys.transaction(id, lastTransaction.incrementAndGet());
+  }
+
+  boolean owns(String transaction) {
+    return Keys.ownerOf(transaction).equals(id);
+  }
+
+  long floor() {
+    return floor;
+  }
+
+  void publishFloor(long timestamp) {
+    store.write(List.of(putFloor(timestamp)));
+    floor = timestamp;
+  }
+
+  /// Returns the commit timestamp, or nothing if the commit has to be validated again. After any
+  /// failure but 08007 the commit will never take effect.
+  OptionalLong commit(Commit commit) {
+    return commits.call(commit);
+  }
+
+  private OptionalLong write(List<Commit> batch) {
+    if (lost) {
+      throw leaseLost();
+    }
+    ClusterView view = batch.getFirst().view();
+    List<Expect> expected =
+        List.of(
+            new Expect(sequenceKey, sequenceRevision),
+            new Expect(CatalogCache.VERSION_KEY, view.catalogRevision()),
+            new Expect(Keys.SHARD_MAP, view.mapRevision()));
+    var writes = new ArrayList<>(List.of(bumpSequence(), Write.touch(Keys.LAST_COMMIT)));
+    batch.forEach(commit -> writes.addAll(commit.writes()));
+    OptionalLong revision;
+    try {
+      revision = store.write(expected, writes);
+    } catch (RuntimeException | Error e) {
+      revision = learnOutcome(sequence, e);
+    }
+    if (revision.isPresent()) {
+      sequenceRevision = revision.getAsLong();
+    } else if (store.get(sequenceKey) == null) {
+      lost = true;
+      throw leaseLost();
+    }
+    return revision;
+  }
+
+  /// Makes sure that the write numbered `attempt` cannot take effect later, and sees if it has.
+  private OptionalLong learnOutcome(long attempt, Throwable cause) {
+    Entry entry = fence();
+    if (entry == null) {
+      lost = true;
+      throw SqlError.of(
+              SqlState.TRANSACTION_RESOLUTION_UNKNOWN,
+              "it is unknown whether the transaction committed: %s",
+              SqlError.from(cause).report().reason())
+          .hint("It took effect wholly or not at all. Check before running it again.")
+          .causedBy(cause);
+    }
+    sequenceRevision = entry.modRevision();
+    if (entry.json(Long.class) == attempt) {
+      return OptionalLong.of(entry.modRevision());
+    }
+    if (SqlError.from(cause).state() != SqlState.CONNECTION_FAILURE) {
+      throw SqlError.from(cause);
+    }
+    return OptionalLong.empty();
+  }
+
+  /// The sequence key once it has moved on, or null if it is gone or out of reach.
+  private @Nullable Entry fence() {
+    long start = System.nanoTime();
+    do {
+      try {
+        var _ =
+            store.write(
+                List.of(new Expect(sequenceKey, sequenceRevision)), List.of(bumpSequence()));
+        return store.get(sequenceKey);
+      } catch (RuntimeException e) {
+        if (SqlError.from(e).state() != SqlState.CONNECTION_FAILURE) {
+          return null;
+        }
+        Uninterruptibles.sleepUninterruptibly(RETRY_PAUSE);
+      }
+    } while (System.nanoTime() - start < Membership.SILENCE.toNanos());
+    return null;
+  }
+
+  private Write bumpSequence() {
+    return Write.putJson(sequenceKey, ++sequence).under(lease);
+  }
+
+  private Write putFloor(long timestamp) {
+    return Write.putJson(Keys.FLOORS + id, timestamp).under(lease);
+  }
+
+  static SqlError leaseLost() {
+    return SqlError.of(
+            SqlState.SERIALIZATION_FAILURE,
+            "the transaction was rolled back because its coordinator lost touch with the cluster")
+        .hint("Run it again.");
+  }
+}

@@ -1,0 +1,54 @@
+package skein.cluster.catalog;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import skein.cluster.catalog.CatalogObject.RelationObject;
+import skein.cluster.catalog.CatalogObject.SchemaObject;
+import skein.cluster.catalog.CatalogObject.TablespaceObject;
+import skein.core.catalog.Relation;
+import skein.core.catalog.Tablespace;
+
+/// Objects to drop from the catalog and then to put into it, all at once and of any number.
+public record CatalogEdit(List<String> droppedKeys, List<CatalogObject> put) {
+  public static final CatalogEdit NONE = new CatalogEdit(List.of(), List.of());
+
+  public CatalogEdit putting(
+      List<String> schemas, List<? extends Relation> relations, List<Tablespace> tablespaces) {
+    return new CatalogEdit(
+        droppedKeys,
+        Stream.concat(put.stream(), objects(schemas, relations, tablespaces)).toList());
+  }
+
+  public CatalogEdit dropping(
+      List<String> schemas, List<? extends Relation> relations, List<Tablespace> tablespaces) {
+    Stream<String> keys = objects(schemas, relations, tablespaces).map(CatalogObject::key);
+    return new CatalogEdit(Stream.concat(droppedKeys.stream(), keys).toList(), put);
+  }
+
+  public boolean isEmpty() {
+    return droppedKeys.isEmpty() && put.isEmpty();
+  }
+
+  /// The ids of the relations that are put.
+  public Set<Long> relationIds() {
+    var ids = new HashSet<Long>();
+    for (CatalogObject object : put) {
+      if (object instanceof RelationObject(Relation relation)) {
+        ids.add(relation.id());
+      }
+    }
+    return ids;
+  }
+
+  private static Stream<CatalogObject> objects(
+      List<String> schemas, List<? extends Relation> relations, List<Tablespace> tablespaces) {
+    var objects = new ArrayList<CatalogObject>();
+    schemas.forEach(name -> objects.add(new SchemaObject(name)));
+    relations.forEach(relation -> objects.add(new RelationObject(relation)));
+    tablespaces.forEach(tablespace -> objects.add(new TablespaceObject(tablespace)));
+    return objects.stream();
+  }
+}

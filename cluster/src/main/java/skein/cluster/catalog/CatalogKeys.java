@@ -1,0 +1,38 @@
+package skein.cluster.catalog;
+
+import java.util.Locale;
+
+/// Where the catalog is in the MetaStore.
+final class CatalogKeys {
+  /// The number of edits so far.
+  static final String VERSION = "/skein/catalog/version";
+
+  /// Touched whenever an edit leaves the log.
+  static final String FOLDED = "/skein/catalog/folded";
+
+  static final String LOG = "/skein/catalog/log/";
+  static final String STAGED = "/skein/catalog/staged/";
+  static final String SCHEMAS = "/skein/catalog/objects/schema/";
+  static final String RELATIONS = "/skein/catalog/objects/relation/";
+  static final String TABLESPACES = "/skein/catalog/objects/tablespace/";
+  static final String OBJECTS = "/skein/catalog/objects/";
+  static final String STATISTICS = "/skein/statistics/tables/";
+
+  /// Touched whenever statistics are saved.
+  static final String STATISTICS_VERSION = "/skein/statistics/version";
+
+  private CatalogKeys() {}
+
+  /// A key that sorts as its number does.
+  static String numbered(String prefix, long number) {
+    return prefix + String.format(Locale.ROOT, "%019d", number);
+  }
+
+  static long number(String prefix, String key) {
+    return Long.parseLong(key.substring(prefix.length()));
+  }
+
+  static String stagedBy(String transaction) {
+    return STAGED + transaction + "/";
+  }
+}
