@@ -13,6 +13,10 @@ final class Errors {
     return SqlError.of(SqlState.NUMERIC_VALUE_OUT_OF_RANGE, "%s out of range", kind.sqlName());
   }
 
+  static SqlError invalidParameter(String reason) {
+    return SqlError.of(SqlState.INVALID_PARAMETER_VALUE, "%s", reason);
+  }
+
   static SqlError divisionByZero() {
     return SqlError.of(SqlState.DIVISION_BY_ZERO, "division by zero");
   }

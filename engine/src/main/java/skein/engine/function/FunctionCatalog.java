@@ -24,7 +24,19 @@ public final class FunctionCatalog {
   /// argument, a count of rows, is above 1, and is otherwise true.
   public static final String AT_MOST_ONE_ROW = "at_most_one_row(bigint)";
 
-  static final List<Class<?>> FAMILIES = List.of(IntegerFunctions.class);
+  static final List<Class<?>> FAMILIES =
+      List.of(
+          IntegerFunctions.class,
+          NumericFunctions.class,
+          FloatFunctions.class,
+          TextFunctions.class,
+          PatternFunctions.class,
+          DateArithmetic.class,
+          DateFieldFunctions.class,
+          NumberCasts.class,
+          TextCasts.class,
+          DateCasts.class,
+          GeneralFunctions.class);
 
   private static final Map<String, Overload> BY_ID = new HashMap<>();
   private static final Map<String, List<Overload>> BY_NAME = new TreeMap<>();

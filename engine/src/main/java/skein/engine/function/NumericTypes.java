@@ -4,7 +4,10 @@ import static skein.core.type.SqlType.FREE_SCALE;
 import static skein.core.type.SqlType.MAX_NUMERIC_DIGITS;
 
 import skein.core.type.SqlType;
+import skein.core.type.TypeKind;
 import skein.engine.decimal.Decimals;
+import skein.engine.time.DateUnit;
+import skein.engine.time.Extraction;
 
 /// The precision and scale of numeric results. Scales are PostgreSQL's wherever that derives them
 /// from the arguments' scales alone. Where it looks at the values, the result is *free*:
@@ -56,6 +59,11 @@ public final class NumericTypes {
 
   static SqlType rounded(SqlType type, long digits) {
     return capped(wholeDigits(type) + 1, Math.clamp(digits, 0, MAX_NUMERIC_DIGITS));
+  }
+
+  static SqlType extracted(String unitName, TypeKind source) {
+    DateUnit unit = DateUnit.parse(unitName, source);
+    return capped(unit == DateUnit.EPOCH ? 17 : 10, Extraction.scale(unit, source));
   }
 
   static SqlType withCarry(SqlType type) {

@@ -48,7 +48,12 @@ public enum TypeRule {
             : NumericTypes.rounded(arguments.getFirst(), digits.asLong());
       }
       case WHOLE -> SqlType.numeric(SqlType.MAX_NUMERIC_DIGITS, 0);
-      case EXTRACTED -> SqlType.NUMERIC;
+      case EXTRACTED -> {
+        Datum unit = constants.getFirst();
+        yield unit == null
+            ? SqlType.NUMERIC
+            : NumericTypes.extracted(unit.toString(), arguments.get(1).kind());
+      }
     };
   }
 }

@@ -1,0 +1,56 @@
+package skein.engine.function;
+
+import java.util.Arrays;
+import skein.core.error.SqlError;
+import skein.core.error.SqlState;
+import skein.core.value.Bytes;
+
+/// Builds a text or bytea result, and refuses one that is too long before allocating it.
+final class TextBuilder {
+  static final int MAX_BYTES = 256 << 20;
+
+  private byte[] data;
+  private int size;
+
+  TextBuilder(long expectedBytes) {
+    data = new byte[checkedLength(expectedBytes)];
+  }
+
+  static int checkedLength(long bytes) {
+    if (bytes > MAX_BYTES) {
+      throw SqlError.of(
+          SqlState.PROGRAM_LIMIT_EXCEEDED,
+          "a function's result would exceed %d MB",
+          MAX_BYTES >> 20);
+    }
+    return (int) bytes;
+  }
+
+  void append(Bytes text) {
+    append(text.data(), text.start(), text.end());
+  }
+
+  void append(byte[] source, int start, int end) {
+    reserve(end - start);
+    System.arraycopy(source, start, data, size, end - start);
+    size += end - start;
+  }
+
+  void repeat(Bytes text, long count) {
+    reserve(text.length() * count);
+    for (long i = 0; i < count && text.length() > 0; i++) {
+      append(text);
+    }
+  }
+
+  Bytes build() {
+    return new Bytes(data, 0, size);
+  }
+
+  private void reserve(long bytes) {
+    if (bytes > data.length - size) {
+      data =
+          Arrays.copyOf(data, Math.clamp(2L * data.length, checkedLength(size + bytes), MAX_BYTES));
+    }
+  }
+}

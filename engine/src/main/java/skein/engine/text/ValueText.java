@@ -1,0 +1,89 @@
+package skein.engine.text;
+
+import java.time.ZoneId;
+import java.util.UUID;
+import skein.core.type.SqlType;
+import skein.core.type.TypeKind;
+import skein.core.value.Bytes;
+import skein.core.value.Datum;
+import skein.core.value.Int128;
+import skein.core.value.Interval;
+import skein.engine.time.DateUnit;
+import skein.engine.time.Timestamps;
+
+/// The text form of every type, as PostgreSQL reads and writes it with ISO dates.
+public final class ValueText {
+  private ValueText() {}
+
+  public static Datum parse(SqlType type, String text, ZoneId zone) {
+    return parse(type, Bytes.of(text), zone);
+  }
+
+  /// Numbers and times are rounded to the type, and text that is too long for it raises 22001.
+  ///
+  /// @param zone the zone of a timestamp with time zone that names none
+  /// @return a value that may share the array of `text`
+  public static Datum parse(SqlType type, Bytes text, ZoneId zone) {
+    byte[] data = text.data();
+    return switch (type.kind()) {
+      case CHAR, VARCHAR, TEXT ->
+          new Bytes(data, text.start(), checkedEnd(type, data, text.start(), text.end()));
+      case BYTEA -> BinaryText.parseBytea(text);
+      case UUID -> BinaryText.parseUuid(text);
+      case NUMERIC -> NumericText.parse(type, data, text.start(), text.end());
+      case INTERVAL -> IntervalText.parse(text, DateUnit.SECOND).toBits();
+      default -> Datum.of(parseLong(type, data, text.start(), text.end(), zone));
+    };
+  }
+
+  /// Parses a literal such as `INTERVAL '90' DAY`.
+  ///
+  /// @param lastField the last word of its qualifier: year, month, day, hour, minute or second
+  public static Datum parseInterval(String text, String lastField) {
+    return IntervalText.parse(Bytes.of(text), DateUnit.parse(lastField, TypeKind.INTERVAL))
+        .toBits();
+  }
+
+  /// Parses a value of a type that is held in 64 bits.
+  static long parseLong(SqlType type, byte[] data, int start, int end, ZoneId zone) {
+    TypeKind kind = type.kind();
+    return switch (kind) {
+      case BOOLEAN -> IntegerText.parseBoolean(data, start, end) ? 1 : 0;
+      case SMALLINT, INTEGER, BIGINT -> IntegerText.parse(kind, data, start, end);
+      case REAL, DOUBLE -> Double.doubleToRawLongBits(FloatText.parse(kind, data, start, end));
+      case DATE -> DateTimeText.parseDate(data, start, end);
+      case TIME -> Timestamps.rounded(DateTimeText.parseTime(data, start, end), type);
+      case TIMESTAMP, TIMESTAMPTZ ->
+          Timestamps.rounded(
+              DateTimeText.parseTimestamp(
+                  data, start, end, kind == TypeKind.TIMESTAMP ? null : zone),
+              type);
+      case NUMERIC, INTERVAL, CHAR, VARCHAR, TEXT, BYTEA, UUID ->
+          throw new IllegalArgumentException(type + " is not held in 64 bits");
+    };
+  }
+
+  /// Checks text from outside, and returns where it ends as a value of `type`.
+  static int checkedEnd(SqlType type, byte[] data, int start, int end) {
+    Utf8.check(data, start, end);
+    return CharacterTypes.assignedEnd(type, data, start, end);
+  }
+
+  /// The value as a client is shown it: a char is padded, and a boolean is `t` or `f`.
+  public static String format(SqlType type, Datum value, ZoneId zone) {
+    return switch (type.kind()) {
+      case BOOLEAN -> value.asBoolean() ? "t" : "f";
+      case SMALLINT, INTEGER, BIGINT -> Long.toString(value.asLong());
+      case REAL, DOUBLE -> FloatText.format(type.kind(), value.asDouble());
+      case NUMERIC -> NumericText.format(type, (Int128) value);
+      case CHAR, VARCHAR, TEXT -> CharacterTypes.padded(type, (Bytes) value).toString();
+      case BYTEA -> "\\x" + BinaryText.encodeHex((Bytes) value);
+      case UUID -> BinaryText.formatUuid((Bytes) value);
+      case DATE -> DateTimeText.formatDate(value.asLong());
+      case TIME -> DateTimeText.formatTime(value.asLong());
+      case TIMESTAMP -> DateTimeText.formatTimestamp(value.asLong(), null);
+      case TIMESTAMPTZ -> DateTimeText.formatTimestamp(value.asLong(), zone);
+      case INTERVAL -> IntervalText.format(Interval.of((Int128) value));
+    };
+  }
+}
