@@ -2,6 +2,7 @@ package skein.engine.decimal;
 
 import static skein.core.type.SqlType.MAX_NUMERIC_DIGITS;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -120,6 +121,7 @@ public final class Decimals {
   }
 
   /// The value, if it has no more digits than `type` allows.
+  @CanIgnoreReturnValue
   public static Int128 checkPrecision(Int128 value, SqlType type) {
     if (!hasAtMost(value, digits(type))) {
       throw overflow(type);
