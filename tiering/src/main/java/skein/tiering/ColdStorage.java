@@ -45,6 +45,11 @@ public final class ColdStorage implements ColdObject.Opener, AutoCloseable {
     this.stores = stores;
   }
 
+  /// The name of the tablespace that holds the object.
+  public static String tablespaceOf(ColdObject object) {
+    return ObjectName.parse(object.location()).tablespace();
+  }
+
   @Override
   public PartReader open(ColdObject object) {
     ObjectName name = ObjectName.parse(object.location());

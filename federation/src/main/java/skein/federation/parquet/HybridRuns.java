@@ -14,6 +14,10 @@ final class HybridRuns {
   private HybridRuns() {}
 
   static void decode(ByteBuffer in, int bitWidth, int[] out, int from, int to) {
+    if (bitWidth == 0) {
+      Arrays.fill(out, from, to, 0); // The packer of this width writes nothing.
+      return;
+    }
     BytePacker packer = Packer.LITTLE_ENDIAN.newBytePacker(bitWidth);
     for (int next = from; next < to; ) {
       int header = varint(in);
