@@ -14,6 +14,11 @@ public final class ValueOrder {
     };
   }
 
+  /// Whether values are integers whose order and equality are those of their bits.
+  public static boolean isByBits(TypeKind kind) {
+    return !kind.isBytes() && !kind.isFloat() && kind != TypeKind.INTERVAL;
+  }
+
   /// An integer whose order and equality are those of the value.
   public static Int128 key(TypeKind kind, Int128 bits) {
     return switch (kind) {

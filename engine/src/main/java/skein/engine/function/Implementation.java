@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /// | numeric | `Int128` (unscaled) or `BigDecimal` |
 /// | interval | `Interval` |
 /// | text, bytea, uuid | `Bytes`, or `String` for text |
+/// | any | `Datum`, as the type holds it |
 /// | any | `Datum`, as the value is held |
 ///
 /// A first parameter of type [CallSite] or [CallState] is supplied by the kernel, and a last one

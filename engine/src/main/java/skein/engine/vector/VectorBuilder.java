@@ -164,12 +164,17 @@ public final class VectorBuilder {
     }
   }
 
-  private void grow(long needed) {
-    if (needed > MAX_ROWS) {
+  /// Fails if one vector cannot hold so many rows.
+  public static int checkedRowCount(long rows) {
+    if (rows > MAX_ROWS) {
       throw SqlError.of(
           SqlState.PROGRAM_LIMIT_EXCEEDED, "an operator cannot hold more than %d rows", MAX_ROWS);
     }
-    capacity = Math.clamp(2L * capacity, (int) needed, MAX_ROWS);
+    return (int) rows;
+  }
+
+  private void grow(long needed) {
+    capacity = Math.clamp(2L * capacity, checkedRowCount(needed), MAX_ROWS);
     if (pool == null) {
       values = Arrays.copyOf(values, capacity);
     } else {

@@ -1,0 +1,95 @@
+package skein.engine.aggregate;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import skein.core.settings.Settings;
+import skein.core.type.SqlType;
+import skein.engine.key.KeyTable;
+import skein.engine.memory.MemoryAccount;
+import skein.engine.pipeline.BatchSource;
+import skein.engine.pipeline.Cancellation;
+import skein.engine.pipeline.QueryContext;
+import skein.engine.pipeline.RangeSource;
+import skein.engine.state.GroupStates;
+import skein.engine.state.Results;
+import skein.engine.state.StateLayout;
+import skein.engine.vector.Batch;
+import skein.engine.vector.BatchBuffer;
+import skein.engine.vector.Rows;
+import skein.engine.vector.VectorBuffer;
+
+/// Groups with their keys and states. One thread changes it, and any may then read it.
+final class GroupTable implements AutoCloseable {
+  /// Null for an aggregate without keys, which has the one group 0.
+  private final @Nullable KeyTable keys;
+
+  private final GroupStates states;
+  private final MemoryAccount.Reservation reservation;
+  private final VectorBuffer groups = new VectorBuffer();
+
+  GroupTable(List<SqlType> keyTypes, StateLayout layout, MemoryAccount memory) {
+    keys = keyTypes.isEmpty() ? null : KeyTable.forOneWorker(keyTypes);
+    states = new GroupStates(layout);
+    states.ensureGroups(size());
+    reservation = memory.reservation();
+  }
+
+  int size() {
+    return keys == null ? 1 : keys.size();
+  }
+
+  Batch keys() {
+    return keys == null ? new Batch(1, List.of()) : keys.keys();
+  }
+
+  GroupStates states() {
+    return states;
+  }
+
+  /// The group of each key, which is added if it is new. The array is valid until the next call.
+  int[] groupsOf(Batch batch) {
+    int[] ids = groups.entries(batch.rowCount());
+    if (keys != null) {
+      keys.findOrAdd(batch, ids);
+      states.ensureGroups(keys.size());
+    }
+    reservation.resize(states.sizeBytes() + (keys == null ? 0 : keys.sizeBytes()));
+    return ids;
+  }
+
+  /// Folds in the groups of `other` that `chosen` names.
+  void merge(GroupTable other, int[] chosen, Cancellation cancellation) {
+    Batch otherKeys = other.keys();
+    var buffer = new BatchBuffer();
+    int[] from = new int[Math.min(chosen.length, Settings.MAX_BATCH_ROWS)];
+    for (int first = 0; first < chosen.length; first += from.length) {
+      cancellation.check();
+      int count = Math.min(from.length, chosen.length - first);
+      System.arraycopy(chosen, first, from, 0, count);
+      states.merge(
+          other.states, from, groupsOf(buffer.pick(otherKeys, Rows.of(from, count))), count);
+    }
+  }
+
+  BatchSource toSource(QueryContext context) {
+    Batch allKeys = keys();
+    return new RangeSource(
+        size(),
+        false,
+        context,
+        () -> {
+          var buffer = new BatchBuffer();
+          return range -> {
+            var columns = new ArrayList<>(buffer.pick(allKeys, range).columns());
+            columns.addAll(Results.of(states, range.first(), range.count()));
+            return new Batch(range.count(), columns);
+          };
+        });
+  }
+
+  @Override
+  public void close() {
+    reservation.close();
+  }
+}

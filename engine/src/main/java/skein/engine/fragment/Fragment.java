@@ -1,0 +1,198 @@
+package skein.engine.fragment;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import skein.core.plan.NodeMetrics;
+import skein.core.plan.PlanNode;
+import skein.engine.aggregate.Aggregation;
+import skein.engine.join.HashJoin;
+import skein.engine.kernel.Projection;
+import skein.engine.kernel.Selection;
+import skein.engine.pipeline.BatchSink;
+import skein.engine.pipeline.BatchSource;
+import skein.engine.pipeline.Collector;
+import skein.engine.pipeline.Pipeline;
+import skein.engine.pipeline.QueryContext;
+import skein.engine.pipeline.Workers;
+import skein.engine.scan.KeyFilter;
+import skein.engine.scan.ScanSource;
+import skein.engine.sort.MergeSource;
+import skein.engine.sort.Sorting;
+import skein.engine.stream.CountingSink;
+import skein.engine.stream.FilterSink;
+import skein.engine.stream.LimitSink;
+import skein.engine.stream.ProjectSink;
+import skein.engine.stream.SeriesSink;
+import skein.engine.vector.Batch;
+import skein.engine.vector.FixedVector;
+
+/// One instance of a slice. Each node is asked to produce its rows into a sink: one that holds no
+/// rows wraps the sink and asks its input, and one that does first has its input produce into it.
+public final class Fragment {
+  private final FragmentHost host;
+  private final QueryContext context;
+  private final Map<Integer, KeyFilter> runtimeFilters = new HashMap<>();
+  private final long startNanos = System.nanoTime();
+
+  /// A node in its place in the plan, with what it did.
+  private static final class Step {
+    private final PlanNode node;
+    private final List<Step> inputs;
+    private long rows;
+    private long elapsedNanos;
+    private long groupsRead;
+    private long groupsSkipped;
+
+    Step(PlanNode node) {
+      this.node = node;
+      this.inputs = node.inputs().stream().map(Step::new).toList();
+    }
+
+    Step input() {
+      return inputs.getFirst();
+    }
+
+    void report(List<NodeMetrics> metrics) {
+      metrics.add(new NodeMetrics(rows, elapsedNanos, groupsRead, groupsSkipped));
+      inputs.forEach(input -> input.report(metrics));
+    }
+  }
+
+  private Fragment(FragmentHost host, QueryContext context) {
+    this.host = host;
+    this.context = context;
+  }
+
+  /// Runs `root` to its end, or until `sink` wants no more rows, on the calling thread and the
+  /// workers that it starts. Any failure cancels the query and is thrown as a [SqlError].
+  ///
+  /// @return what each node did, in the order of [PlanNode#preorder]
+  public static List<NodeMetrics> run(
+      PlanNode root, FragmentHost host, QueryContext context, BatchSink sink) {
+    var step = new Step(root);
+    Workers.run(context, 1, _ -> new Fragment(host, context).produce(step, sink));
+    var metrics = new ArrayList<NodeMetrics>();
+    step.report(metrics);
+    return metrics;
+  }
+
+  /// @return false if `downstream` wants no more rows
+  private boolean produce(Step step, BatchSink downstream) {
+    var sink = new CountingSink(downstream);
+    boolean wanted =
+        switch (step.node) {
+          case PlanNode.Scan scan -> scan(step, scan, sink);
+          case PlanNode.Values values -> emit(Batch.ofRows(values.types(), values.rows()), sink);
+          case PlanNode.External external -> Pipeline.run(open(external), sink, context);
+          case PlanNode.Filter filter ->
+              produce(
+                  step.input(), new FilterSink(new Selection(filter.condition(), context), sink));
+          case PlanNode.Project project ->
+              produce(
+                  step.input(),
+                  new ProjectSink(new Projection(project.expressions(), context), sink));
+          case PlanNode.Series series ->
+              produce(step.input(), new SeriesSink(series, sink, context));
+          case PlanNode.Limit limit -> limit(step, limit, sink);
+          case PlanNode.UnionAll _ -> union(step, sink);
+          case PlanNode.Join join -> join(step, join, sink);
+          case PlanNode.Aggregate aggregate -> aggregate(step, aggregate, sink);
+          case PlanNode.Sort sort -> sort(step, sort, sink);
+          case PlanNode.Insert insert -> insert(step, insert, sink);
+        };
+    step.rows = sink.rows();
+    step.elapsedNanos = System.nanoTime() - startNanos;
+    return wanted;
+  }
+
+  /// Tells the senders below a node that it will not run.
+  private void skip(Step step) {
+    if (step.node instanceof PlanNode.External external) {
+      open(external).close();
+    }
+    step.inputs.forEach(this::skip);
+  }
+
+  private BatchSource open(PlanNode.External node) {
+    List<BatchSource> sources = host.open(node);
+    return node instanceof PlanNode.Receive receive && sources.size() != 1
+        ? new MergeSource(
+            sources, receive.types(), receive.mergeKeys(), context.settings().batchRows())
+        : sources.getFirst();
+  }
+
+  private boolean emit(Batch rows, BatchSink sink) {
+    return Pipeline.run(BatchSource.of(List.of(rows)), sink, context);
+  }
+
+  private boolean scan(Step step, PlanNode.Scan scan, BatchSink sink) {
+    var source =
+        new ScanSource(scan, host.rowGroups(scan), runtimeFilters, host.segmentId(), context);
+    boolean wanted = Pipeline.run(source, sink, context);
+    step.groupsRead = source.groupsRead();
+    step.groupsSkipped = source.groupsSkipped();
+    return wanted;
+  }
+
+  private boolean limit(Step step, PlanNode.Limit limit, BatchSink sink) {
+    if (Objects.equals(limit.count(), 0L)) {
+      skip(step.input());
+      return true;
+    }
+    var limited = new LimitSink(limit, sink);
+    produce(step.input(), limited);
+    return !limited.wasRefused();
+  }
+
+  private boolean union(Step step, BatchSink sink) {
+    boolean wanted = true;
+    for (Step input : step.inputs) {
+      if (wanted) {
+        wanted = produce(input, sink);
+      } else {
+        skip(input);
+      }
+    }
+    return wanted;
+  }
+
+  private boolean join(Step step, PlanNode.Join plan, BatchSink sink) {
+    Step probe = step.inputs.getFirst();
+    try (var collector = new Collector(plan.build().types(), context)) {
+      produce(step.inputs.getLast(), collector);
+      Batch buildRows = collector.rows();
+      if (buildRows.rowCount() == 0 && HashJoin.needsBuildRows(plan.kind())) {
+        skip(probe);
+        return true;
+      }
+      try (var join = new HashJoin(plan, buildRows, context)) {
+        runtimeFilters.putAll(join.filters());
+        boolean wanted = produce(probe, join.probe(sink));
+        runtimeFilters.keySet().removeAll(join.filters().keySet());
+        return wanted && (!join.tracksBuildRows() || Pipeline.run(join.remainder(), sink, context));
+      }
+    }
+  }
+
+  private boolean aggregate(Step step, PlanNode.Aggregate plan, BatchSink sink) {
+    try (var aggregation = new Aggregation(plan, context)) {
+      produce(step.input(), aggregation);
+      return aggregation.output().stream().allMatch(groups -> Pipeline.run(groups, sink, context));
+    }
+  }
+
+  private boolean sort(Step step, PlanNode.Sort plan, BatchSink sink) {
+    try (var sorting = new Sorting(plan, context)) {
+      produce(step.input(), sorting.input());
+      return Pipeline.run(sorting.output(), sink, context);
+    }
+  }
+
+  private boolean insert(Step step, PlanNode.Insert plan, BatchSink sink) {
+    produce(step.input(), host.sink(plan));
+    return emit(new Batch(1, List.of(FixedVector.of(step.input().rows))), sink);
+  }
+}

@@ -1,0 +1,147 @@
+package skein.engine.join;
+
+import com.google.common.primitives.Ints;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import skein.core.plan.JoinKind;
+import skein.core.plan.PlanNode;
+import skein.core.type.SqlType;
+import skein.engine.key.KeySet;
+import skein.engine.memory.MemoryAccount;
+import skein.engine.pipeline.BatchSink;
+import skein.engine.pipeline.BatchSource;
+import skein.engine.pipeline.QueryContext;
+import skein.engine.pipeline.RangeSource;
+import skein.engine.scan.KeyFilter;
+import skein.engine.vector.Batch;
+import skein.engine.vector.Rows;
+import skein.engine.vector.Vector;
+import skein.engine.vector.VectorBuffer;
+
+/// One run of a [PlanNode.Join], from the end of its build side on.
+public final class HashJoin implements AutoCloseable {
+  private final PlanNode.Join plan;
+  private final QueryContext context;
+  private final List<SqlType> types;
+  private final int probeWidth;
+  private final BuildSide build;
+  private final Map<Integer, KeyFilter> filters = new HashMap<>();
+  private final MemoryAccount.Reservation reservation;
+  private final boolean buildHasNullKey;
+
+  /// The build rows that have found a match. Workers only ever set flags, so they need no lock.
+  private final boolean[] matchedBuildRows;
+
+  public HashJoin(PlanNode.Join plan, Batch buildRows, QueryContext context) {
+    this.plan = plan;
+    this.context = context;
+    this.types = new ArrayList<>(plan.probe().types());
+    this.probeWidth = types.size();
+    types.addAll(plan.build().types());
+    KeySet firstKey = null;
+    long filterBytes = 0;
+    for (PlanNode.RuntimeFilter filter : plan.runtimeFilters()) {
+      PlanNode.JoinKey key = plan.keys().get(filter.column());
+      Vector column = buildRows.column(key.buildColumn());
+      if (KeySet.of(types.get(probeWidth + key.buildColumn()), column, buildRows.rowCount())
+          instanceof KeySet keys) {
+        filters.put(filter.id(), new KeyFilter(keys, key.nullsEqual() && column.nulls() != null));
+        firstKey = filter.column() == 0 ? keys : firstKey;
+        filterBytes += keys.sizeBytes();
+      }
+    }
+    this.build = new BuildSide(plan, buildRows, firstKey, context.cancellation());
+    this.matchedBuildRows = new boolean[tracksBuildRows() ? buildRows.rowCount() : 0];
+    this.buildHasNullKey =
+        plan.kind() == JoinKind.MARK_IN
+            && IntStream.range(0, buildRows.rowCount())
+                .anyMatch(buildRows.column(plan.keys().getFirst().buildColumn())::isNull);
+    this.reservation = context.memory().reservation();
+    reservation.resize(build.sizeBytes() + filterBytes + matchedBuildRows.length);
+  }
+
+  /// Whether a join of this kind returns nothing if its build side is empty.
+  public static boolean needsBuildRows(JoinKind kind) {
+    return switch (kind) {
+      case INNER, RIGHT, LEFT_SEMI, RIGHT_SEMI, RIGHT_ANTI -> true;
+      case LEFT, FULL, LEFT_ANTI, MARK, MARK_IN -> false;
+    };
+  }
+
+  /// The runtime filters that could be made, by their ids.
+  public Map<Integer, KeyFilter> filters() {
+    return filters;
+  }
+
+  /// Where the probe side's rows go.
+  public BatchSink probe(BatchSink downstream) {
+    Supplier<@Nullable PairTest> conditions = PairTest.prepare(plan.condition(), this, context);
+    Supplier<Marks> marks = Marks.prepare(plan.markCondition(), this, context);
+    return () -> new Prober(this, conditions.get(), marks.get(), downstream.open(), context);
+  }
+
+  /// The rows that can be returned only when the probe side has ended.
+  public BatchSource remainder() {
+    boolean wanted = plan.kind() == JoinKind.RIGHT_SEMI;
+    return new RangeSource(
+        matchedBuildRows.length,
+        false,
+        context,
+        () -> {
+          PairColumns outputs = outputs();
+          var numbers = new VectorBuffer();
+          return range -> {
+            int[] rows = numbers.entries(range.count());
+            int count = 0;
+            for (int row = range.first(); row < range.first() + range.count(); row++) {
+              rows[count] = row;
+              count += matchedBuildRows[row] == wanted ? 1 : 0;
+            }
+            return outputs.read(
+                count, null, new PairColumns.Side(build.rows(), Rows.of(rows, count)), null);
+          };
+        });
+  }
+
+  @Override
+  public void close() {
+    reservation.close();
+  }
+
+  /// Whether there is a [#remainder].
+  public boolean tracksBuildRows() {
+    return switch (plan.kind()) {
+      case RIGHT, FULL, RIGHT_SEMI, RIGHT_ANTI -> true;
+      case INNER, LEFT, LEFT_SEMI, LEFT_ANTI, MARK, MARK_IN -> false;
+    };
+  }
+
+  PlanNode.Join plan() {
+    return plan;
+  }
+
+  BuildSide build() {
+    return build;
+  }
+
+  boolean buildHasNullKey() {
+    return buildHasNullKey;
+  }
+
+  boolean[] matchedBuildRows() {
+    return matchedBuildRows;
+  }
+
+  PairColumns columns(int[] positions) {
+    return new PairColumns(types, probeWidth, positions);
+  }
+
+  PairColumns outputs() {
+    return columns(Ints.toArray(plan.outputs()));
+  }
+}

@@ -1,0 +1,117 @@
+package skein.engine.sort;
+
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import skein.core.plan.PlanNode;
+import skein.core.plan.SortKey;
+import skein.core.type.SqlType;
+import skein.engine.memory.MemoryAccount;
+import skein.engine.pipeline.BatchSink;
+import skein.engine.pipeline.BatchSource;
+import skein.engine.pipeline.Collector;
+import skein.engine.pipeline.QueryContext;
+import skein.engine.pipeline.RangeSource;
+import skein.engine.vector.Batch;
+import skein.engine.vector.BatchBuffer;
+import skein.engine.vector.BatchBuilder;
+import skein.engine.vector.Rows;
+import skein.engine.vector.VectorBuffer;
+
+/// Takes rows, and then gives them out in order. With a limit, each worker holds only a small
+/// multiple of it, and refuses rows that sort after the last one that it is sure to need.
+public final class Sorting implements AutoCloseable {
+  private static final int MIN_CANDIDATES = 1024;
+
+  /// Above this limit, all rows are sorted.
+  private static final long MAX_PRUNED_LIMIT = 1 << 20;
+
+  private final List<SqlType> types;
+  private final List<SortKey> keys;
+  private final long limit;
+  private final QueryContext context;
+  private final Collector collector;
+  private final MemoryAccount.Reservation scratch;
+
+  public Sorting(PlanNode.Sort sort, QueryContext context) {
+    this.types = sort.types();
+    this.keys = sort.keys();
+    this.limit = Objects.requireNonNullElse(sort.limit(), Long.MAX_VALUE);
+    this.context = context;
+    this.collector = new Collector(types, context);
+    this.scratch = context.memory().reservation();
+  }
+
+  public BatchSink input() {
+    return limit > 0 && limit <= MAX_PRUNED_LIMIT ? FirstRows::new : collector;
+  }
+
+  /// Called once, after the last writer has finished.
+  public BatchSource output() {
+    Batch rows = collector.rows();
+    scratch.resize(RowSorter.scratchBytes(rows.rowCount()));
+    int[] order = RowSorter.order(rows, types, keys, context.cancellation());
+    var buffer = new BatchBuffer();
+    var numbers = new VectorBuffer();
+    return new RangeSource(
+        (int) Math.min(limit, rows.rowCount()),
+        true,
+        context,
+        () ->
+            range ->
+                buffer.pick(
+                    rows,
+                    Rows.of(range.pick(order, numbers.entries(range.count())), range.count())));
+  }
+
+  @Override
+  public void close() {
+    collector.close();
+    scratch.close();
+  }
+
+  private final class FirstRows implements BatchSink.Writer {
+    private final RowOrder order = new RowOrder(types, keys);
+    private final VectorBuffer numbers = new VectorBuffer();
+    private final MemoryAccount.Reservation reservation = context.memory().reservation();
+    private BatchBuilder candidates = new BatchBuilder(types, 16);
+
+    /// Exactly `limit` rows in order, once there have been enough.
+    private @Nullable Batch best;
+
+    @Override
+    public boolean accept(Batch batch) {
+      int[] chosen = numbers.entries(batch.rowCount());
+      int count = 0;
+      for (int row = 0; row < batch.rowCount(); row++) {
+        if (best == null || order.compare(batch, row, best, best.rowCount() - 1) < 0) {
+          chosen[count++] = row;
+        }
+      }
+      candidates.append(batch, chosen, count);
+      reservation.resize(candidates.sizeBytes());
+      if (candidates.rowCount() >= Math.max(MIN_CANDIDATES, 2 * limit)) {
+        prune();
+      }
+      return true;
+    }
+
+    private void prune() {
+      Batch all = candidates.build();
+      candidates = new BatchBuilder(types, all.rowCount());
+      candidates.append(all, RowSorter.order(all, types, keys), (int) limit);
+      best = candidates.build();
+    }
+
+    @Override
+    public void finish() {
+      if (candidates.rowCount() > limit) {
+        prune();
+      }
+      if (candidates.rowCount() > 0) {
+        collector.open().accept(candidates.build());
+      }
+      reservation.close();
+    }
+  }
+}
