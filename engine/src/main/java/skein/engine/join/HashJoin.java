@@ -48,8 +48,9 @@ public final class HashJoin implements AutoCloseable {
     for (PlanNode.RuntimeFilter filter : plan.runtimeFilters()) {
       PlanNode.JoinKey key = plan.keys().get(filter.column());
       Vector column = buildRows.column(key.buildColumn());
-      if (KeySet.of(types.get(probeWidth + key.buildColumn()), column, buildRows.rowCount())
-          instanceof KeySet keys) {
+      KeySet keys =
+          KeySet.of(types.get(probeWidth + key.buildColumn()), column, buildRows.rowCount());
+      if (keys != null) {
         filters.put(filter.id(), new KeyFilter(keys, key.nullsEqual() && column.nulls() != null));
         firstKey = filter.column() == 0 ? keys : firstKey;
         filterBytes += keys.sizeBytes();

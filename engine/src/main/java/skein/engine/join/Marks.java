@@ -51,7 +51,7 @@ final class Marks {
 
   void markFound(int[] keys, int rowCount) {
     for (int row = 0; row < rowCount; row++) {
-      matched[row] = ~keys[row] >>> 31;
+      matched[row] = keys[row] < 0 ? 0 : 1;
     }
   }
 

@@ -27,7 +27,7 @@ final class HashIndex implements WordIndex {
       if (table[slot + 1] == 0) {
         added[addedCount++] = row;
         table[slot] = words[row];
-        table[slot + 1] = size + addedCount;
+        table[slot + 1] = (long) size + addedCount;
       }
       ids[row] = (int) table[slot + 1] - 1;
     }
@@ -59,7 +59,7 @@ final class HashIndex implements WordIndex {
 
   /// The slot that holds `word`, or the empty one where it belongs.
   private static int slotOf(long[] table, int shift, long word) {
-    int slot = (int) ((word ^ word >>> 31) * KeyHashes.GOLDEN_RATIO >>> shift) & ~1;
+    int slot = (int) (((word ^ (word >>> 31)) * KeyHashes.GOLDEN_RATIO) >>> shift) & ~1;
     while (table[slot] != word && table[slot + 1] != 0) {
       slot = (slot + 2) & (table.length - 1);
     }

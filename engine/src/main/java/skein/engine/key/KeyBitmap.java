@@ -36,8 +36,10 @@ final class KeyBitmap implements KeySet {
     if (min > range.max() || max < range.min()) {
       return false;
     }
-    int last = (int) (Math.min(max, range.max()) - range.min() >>> 6);
-    for (int word = (int) (Math.max(min, range.min()) - range.min() >>> 6); word <= last; word++) {
+    int last = (int) ((Math.min(max, range.max()) - range.min()) >>> 6);
+    for (int word = (int) ((Math.max(min, range.min()) - range.min()) >>> 6);
+        word <= last;
+        word++) {
       if (words[word] != 0) {
         return true;
       }
@@ -76,7 +78,7 @@ final class KeyBitmap implements KeySet {
       int word = wordOf(offset, bits);
       // The value's own bit becomes the sign, and the bits of greater values fall off.
       long upToValue = bits[word] << ~offset;
-      ids[row] = (ranks[word] + Long.bitCount(upToValue) & (int) (upToValue >> 63)) - 1;
+      ids[row] = ((ranks[word] + Long.bitCount(upToValue)) & (int) (upToValue >> 63)) - 1;
     }
   }
 

@@ -21,7 +21,7 @@ final class KeyBloom implements KeySet {
   }
 
   private int wordOf(long hash) {
-    return (int) (hash >>> 32) & words.length - 1;
+    return (int) (hash >>> 32) & (words.length - 1);
   }
 
   private static long bitsOf(long hash) {

@@ -54,7 +54,7 @@ record KeyField(long base, int valueBits, boolean nullable) {
     for (int row = 0; row < count; row++) {
       long offset = values[row] - base;
       if (vector.isNull(row)) {
-        words[row] |= nullable ? 1L << valueBits + shift : -1;
+        words[row] |= nullable ? 1L << (valueBits + shift) : -1;
       } else {
         boolean fits =
             valueBits > 0 && offset >>> valueBits == 0 && vector.high(row) == values[row] >> 63;

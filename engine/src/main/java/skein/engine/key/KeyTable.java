@@ -167,10 +167,11 @@ public final class KeyTable {
     for (int first = 0; first < size(); first += ids.length) {
       Batch part = buffer.pick(all, Rows.range(first, Math.min(ids.length, size() - first)));
       long[] words = scratch.values(part.rowCount());
+      Batch integers = newPacker == null ? null : asIntegers(part);
       if (newPacker == null) {
         KeyHashes.compute(types, part, words);
         ((HashIndex) index).addDistinct(words, part.rowCount());
-      } else if (asIntegers(part) instanceof Batch integers && newPacker.pack(integers, words)) {
+      } else if (integers != null && newPacker.pack(integers, words)) {
         index.findOrAdd(words, part.rowCount(), ids, scratch.entries(part.rowCount()));
       } else {
         rebuild(null);

@@ -37,13 +37,15 @@ public final class Pipeline {
     }
   }
 
+  @SuppressWarnings("ThreadPriorityCheck") // Yielding is how virtual threads share a carrier.
   private void work() {
     BatchSink.Writer writer = sink.open();
     var buffer = new BatchBuffer();
     int batchRows = context.settings().batchRows();
     long turnEnd = System.nanoTime() + TURN_NANOS;
     BatchSource.Reader reader = unlessClosed(source::open);
-    while (reader != null && unlessClosed(reader::next) instanceof Batch batch) {
+    Batch batch;
+    while (reader != null && (batch = unlessClosed(reader::next)) != null) {
       context.cancellation().check();
       for (int first = 0; first < batch.rowCount() && !closed.get(); first += batchRows) {
         var rows = Rows.range(first, Math.min(batchRows, batch.rowCount() - first));

@@ -28,7 +28,10 @@ final class BoundsJudge {
                               == Verdict.NONE)
               ? Verdict.NONE
               : Verdict.SOME;
-      default -> Limit.of(condition) instanceof Limit limit ? judge(limit, group) : Verdict.SOME;
+      default -> {
+        Limit limit = Limit.of(condition);
+        yield limit == null ? Verdict.SOME : judge(limit, group);
+      }
     };
   }
 

@@ -25,7 +25,8 @@ record Condition(
     var limitsByColumn = new LinkedHashMap<Integer, List<Expr>>();
     var parts = new ArrayList<Expr>();
     for (Expr conjunct : Exprs.conjuncts(filter)) {
-      if (Limit.of(conjunct) instanceof Limit limit) {
+      Limit limit = Limit.of(conjunct);
+      if (limit != null) {
         limitsByColumn
             .computeIfAbsent(limit.column().index(), _ -> new ArrayList<>())
             .add(conjunct);

@@ -43,7 +43,8 @@ public final class ScanSource implements BatchSource {
     this.context = context;
     this.conditions = Condition.of(scan.filter(), context);
     for (PlanNode.RuntimeFilter use : scan.runtimeFilters()) {
-      if (filters.get(use.id()) instanceof KeyFilter filter) {
+      KeyFilter filter = filters.get(use.id());
+      if (filter != null) {
         keyTests.add(() -> new KeyTest(filter, use.column()));
       }
     }

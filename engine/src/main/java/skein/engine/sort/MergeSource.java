@@ -78,7 +78,8 @@ public final class MergeSource implements BatchSource {
     /// Reads on if the batch is used up.
     boolean hasRow() {
       while (row == batch.rowCount()) {
-        if (!(reader.next() instanceof Batch next)) {
+        Batch next = reader.next();
+        if (next == null) {
           return false;
         }
         batch = next;

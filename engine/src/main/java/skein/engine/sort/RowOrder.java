@@ -30,7 +30,10 @@ final class RowOrder {
       boolean leftIsNull = leftColumn.isNull(leftRow);
       boolean rightIsNull = rightColumn.isNull(rightRow);
       if (leftIsNull || rightIsNull) {
-        order = Boolean.compare(leftIsNull, rightIsNull) * (key.nullsFirst() ? -1 : 1);
+        order =
+            key.nullsFirst()
+                ? Boolean.compare(rightIsNull, leftIsNull)
+                : Boolean.compare(leftIsNull, rightIsNull);
       } else {
         order =
             compareValues(kinds[index], leftColumn, leftRow, rightColumn, rightRow)

@@ -55,7 +55,7 @@ final class WordSorter {
   private void sortByDigit(int from, int to, long min, int shift) {
     Arrays.fill(positions, 0);
     for (int i = from; i < to; i++) {
-      positions[(int) (words[i] - min >>> shift) & DIGIT_MASK]++;
+      positions[(int) ((words[i] - min) >>> shift) & DIGIT_MASK]++;
     }
     for (int digit = 0, next = from; digit < positions.length; digit++) {
       int count = positions[digit];
@@ -63,7 +63,7 @@ final class WordSorter {
       next += count;
     }
     for (int i = from; i < to; i++) {
-      int position = positions[(int) (words[i] - min >>> shift) & DIGIT_MASK]++;
+      int position = positions[(int) ((words[i] - min) >>> shift) & DIGIT_MASK]++;
       spareWords[position] = words[i];
       spareOrder[position] = order[i];
     }

@@ -48,7 +48,7 @@ public final class GroupStates {
 
   public long sizeBytes() {
     long arrays =
-        1 + (skips == null ? 0 : 1) + (carries == null ? 0 : 1) + (objects == null ? 0 : 1);
+        1L + (skips == null ? 0 : 1) + (carries == null ? 0 : 1) + (objects == null ? 0 : 1);
     return arrays * Long.BYTES * words.length + objectBytes;
   }
 
@@ -132,7 +132,8 @@ public final class GroupStates {
     if (other.carried(from) != 0) {
       carry(to, other.carried(from));
     }
-    if (other.object(from) instanceof Datum value) {
+    Datum value = other.object(from);
+    if (value != null) {
       keepObject(to, value);
     }
   }
