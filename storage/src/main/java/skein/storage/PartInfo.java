@@ -2,6 +2,7 @@ package skein.storage;
 
 import org.jspecify.annotations.Nullable;
 import skein.storage.part.ColdObject;
+import skein.storage.part.PartFile;
 
 /// One part of a table.
 ///
@@ -10,6 +11,11 @@ import skein.storage.part.ColdObject;
 /// @param cold null for a hot part
 public record PartInfo(
     long id, long rowCount, int rowGroupCount, long localBytes, @Nullable ColdObject cold) {
+  static PartInfo of(PartFile file) {
+    long localBytes = file.cold() == null ? file.fileBytes() : 0;
+    return new PartInfo(file.id(), file.rowCount(), file.groupCount(), localBytes, file.cold());
+  }
+
   public long coldBytes() {
     return cold == null ? 0 : cold.sizeBytes();
   }

@@ -11,17 +11,18 @@ import skein.core.error.SqlError;
 import skein.engine.memory.MemoryAccount;
 
 /// The rows of one shard, in one directory. Any thread may call; none may be interrupted. Every
-/// failure is a [SqlError]. After a failed fsync the shard is stopped, and all calls that read or
-/// change rows fail until it is opened again.
+/// failure is a [SqlError]. After a failed fsync, or any failure to write the log, the shard is
+/// stopped, and all calls that read or change rows fail until it is opened again.
 ///
 /// A transaction is named by a string that the caller never reuses. It goes through [#begin], any
 /// number of [#writer]s, [#prepare], and [#commit] or [#abort].
 public interface ShardStore extends AutoCloseable {
   /// Opens the shard in `directory`, making it if it is new, recovers it, and starts its background
   /// work. The caller makes sure that no other process has the directory open.
-  @SuppressWarnings("DoNotCallSuggester")
   static ShardStore open(Path directory, StorageContext context) {
-    throw SqlError.unsupported("opening a shard");
+    var shard = new Shard(directory, context, Thresholds.DEFAULT);
+    shard.maintenance().start();
+    return shard;
   }
 
   /// Does nothing if the transaction has begun already. Writes nothing to disk.

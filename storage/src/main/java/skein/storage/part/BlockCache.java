@@ -19,17 +19,14 @@ public final class BlockCache {
   /// The key, the cache's node and the headers of a block's arrays.
   private static final int ENTRY_OVERHEAD_BYTES = 256;
 
-  /// @param owner the part, compared by identity
-  record Key(Object owner, int group, int columnId) {}
-
   // Futures, because a synchronous cache would hold a lock of its table during a remote read.
-  private final AsyncCache<Key, Block> blocks;
+  private final AsyncCache<BlockKey, Block> blocks;
 
   public BlockCache(long capacityBytes) {
     blocks =
         Caffeine.newBuilder()
             .maximumWeight(capacityBytes)
-            .<Key, Block>weigher(
+            .<BlockKey, Block>weigher(
                 (_, block) -> Ints.saturatedCast(block.sizeBytes() + ENTRY_OVERHEAD_BYTES))
             .executor(Runnable::run)
             .buildAsync();
@@ -42,17 +39,18 @@ public final class BlockCache {
   }
 
   /// The block if it is cached or being loaded.
-  @Nullable Block find(Key key) {
+  @Nullable Block find(BlockKey key) {
     CompletableFuture<Block> block = blocks.getIfPresent(key);
     return block == null ? null : await(block);
   }
 
   /// The blocks of `keys`; `load` is called at most once, on this thread, for the missing ones.
-  Map<Key, Block> load(List<Key> keys, Function<Set<? extends Key>, Map<Key, Block>> load) {
+  Map<BlockKey, Block> load(
+      List<BlockKey> keys, Function<Set<? extends BlockKey>, Map<BlockKey, Block>> load) {
     return await(blocks.getAll(keys, load));
   }
 
-  void evict(List<Key> keys) {
+  void evict(List<BlockKey> keys) {
     blocks.synchronous().invalidateAll(keys);
   }
 

@@ -1,0 +1,133 @@
+package skein.storage.encoding;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static skein.storage.encoding.IntegerStreams.FOR_FLOATS;
+import static skein.storage.encoding.IntegerStreams.FOR_INTEGERS;
+
+import java.util.stream.IntStream;
+import skein.core.catalog.Compression;
+import skein.core.type.SqlType;
+import skein.engine.vector.BytesPool;
+import skein.engine.vector.BytesVector;
+import skein.engine.vector.FixedVector;
+import skein.engine.vector.Vector;
+
+/// The bytes of a block: one column of one row group. Whoever stores them also keeps their type,
+/// their row count and a checksum.
+public final class BlockCodec {
+  private static final int NARROW = 0;
+  private static final int WIDE = 1;
+  private static final int STRINGS = 2;
+  private static final int CODED_STRINGS = 3;
+
+  private BlockCodec() {}
+
+  public static byte[] encode(DenseColumn column, Compression compression) {
+    var out = new ByteOutput(64 + 2 * column.rowCount());
+    out.writeUnsigned(column.nullCount());
+    if (column.valueCount() > 0) {
+      writeNulls(column, out);
+      switch (column.values()) {
+        case FixedVector numbers -> writeNumbers(column, numbers, out);
+        case BytesVector strings -> writeStrings(column, strings, out);
+      }
+    }
+    // LZ4 finds next to nothing in packed bits.
+    boolean worthTrying = compression != Compression.LOW || column.type().kind().isBytes();
+    return worthTrying ? Compressor.compress(out, compression) : Compressor.store(out);
+  }
+
+  /// Check the bytes' checksum first: damage raises some [RuntimeException] at best.
+  public static Vector decode(byte[] block, SqlType type, int rowCount) {
+    ByteInput in = Compressor.decompress(block);
+    int nullCount = in.readCount(rowCount);
+    if (nullCount == rowCount) {
+      return DenseColumn.allNull(type, rowCount).toVector();
+    }
+    boolean[] nulls = nullCount == 0 ? null : readNulls(in, rowCount);
+    int count = rowCount - nullCount;
+    int form = in.readByte();
+    int valueCount = form == CODED_STRINGS ? in.readCount(count) : count;
+    long[] codes = form == CODED_STRINGS ? IntegerStreams.read(in, count) : null;
+    Vector values =
+        switch (form) {
+          case NARROW -> FixedVector.of(IntegerStreams.read(in, count));
+          case WIDE ->
+              new FixedVector(IntegerStreams.read(in, count), IntegerStreams.read(in, count), null);
+          case STRINGS, CODED_STRINGS -> readStrings(in, valueCount);
+          default -> throw new IllegalArgumentException("unknown form " + form);
+        };
+    checkArgument(in.remaining() == 0, "bytes are left over");
+    checkArgument(values instanceof BytesVector == type.kind().isBytes(), "not of type %s", type);
+    return new DenseColumn(type, rowCount, nullCount, nulls, values, valueCount, codes).toVector();
+  }
+
+  private static void writeNulls(DenseColumn column, ByteOutput out) {
+    boolean[] nulls = column.nulls();
+    if (nulls != null) {
+      var flags = new long[column.rowCount()];
+      for (int row = 0; row < flags.length; row++) {
+        flags[row] = nulls[row] ? 1 : 0;
+      }
+      FOR_INTEGERS.write(flags, flags.length, out);
+    }
+  }
+
+  private static boolean[] readNulls(ByteInput in, int rowCount) {
+    long[] flags = IntegerStreams.read(in, rowCount);
+    var nulls = new boolean[rowCount];
+    for (int row = 0; row < rowCount; row++) {
+      nulls[row] = flags[row] != 0;
+    }
+    return nulls;
+  }
+
+  private static void writeNumbers(DenseColumn column, FixedVector numbers, ByteOutput out) {
+    int count = column.valueCount();
+    long[] highs = numbers.highs();
+    if (highs == null || IntStream.range(0, count).allMatch(i -> numbers.wide(i).fitsLong())) {
+      out.writeByte(NARROW);
+      (column.type().kind().isFloat() ? FOR_FLOATS : FOR_INTEGERS)
+          .write(numbers.values(), count, out);
+    } else {
+      out.writeByte(WIDE);
+      FOR_INTEGERS.write(numbers.values(), count, out);
+      FOR_INTEGERS.write(highs, count, out);
+    }
+  }
+
+  private static void writeStrings(DenseColumn column, BytesVector strings, ByteOutput out) {
+    int count = column.valueCount();
+    long[] codes = column.codes();
+    out.writeByte(codes == null ? STRINGS : CODED_STRINGS);
+    if (codes != null) {
+      out.writeUnsigned(count);
+      FOR_INTEGERS.write(codes, codes.length, out);
+    }
+    int[] offsets = strings.pool().offsets();
+    int[] entries = strings.entries();
+    var lengths = new long[count];
+    for (int index = 0; index < count; index++) {
+      lengths[index] = (long) offsets[entries[index] + 1] - offsets[entries[index]];
+    }
+    FOR_INTEGERS.write(lengths, count, out);
+    // Neighbors in the pool are copied together; usually that is all of them.
+    for (int from = 0, to = 1; from < count; from = to++) {
+      while (to < count && entries[to] == entries[to - 1] + 1) {
+        to++;
+      }
+      out.write(strings.pool().data(), offsets[entries[from]], offsets[entries[to - 1] + 1]);
+    }
+  }
+
+  private static BytesVector readStrings(ByteInput in, int count) {
+    long[] lengths = IntegerStreams.read(in, count);
+    var offsets = new int[count + 1];
+    var entries = new int[count];
+    for (int index = 0; index < count; index++) {
+      offsets[index + 1] = offsets[index] + (int) lengths[index];
+      entries[index] = index;
+    }
+    return new BytesVector(new BytesPool(in.read(offsets[count]), offsets, count), entries, null);
+  }
+}

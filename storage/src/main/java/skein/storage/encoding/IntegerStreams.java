@@ -1,0 +1,68 @@
+package skein.storage.encoding;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/// Writes streams of integers, each in the best of a set of encodings, and reads them back.
+final class IntegerStreams {
+  private static final Encoding PACKING = new BitPacking();
+
+  /// An encoding's place here is its tag in stored data.
+  private static final List<Encoding> ENCODINGS =
+      List.of(
+          PACKING,
+          new Delta(),
+          new RunLength(),
+          new Multiple(),
+          new Dictionary(),
+          new Decimal(),
+          new Xor());
+
+  static final IntegerStreams FOR_INTEGERS = new IntegerStreams(ENCODINGS.subList(1, 5));
+  static final IntegerStreams FOR_FLOATS = new IntegerStreams(ENCODINGS.subList(1, 7));
+
+  /// Below this, the headers of inner streams cost more than they save.
+  private static final int MIN_VALUES_TO_CHOOSE = 16;
+
+  private final List<Encoding> candidates;
+
+  /// @param candidates the encodings to consider besides bit packing
+  IntegerStreams(List<Encoding> candidates) {
+    this.candidates = candidates;
+  }
+
+  void write(long[] values, int count, ByteOutput out) {
+    if (count == 0) {
+      return;
+    }
+    Encoding encoding = count < MIN_VALUES_TO_CHOOSE ? PACKING : choose(Sample.of(values, count));
+    // No encoding appears twice in a chain, which bounds its length.
+    var others = new ArrayList<>(candidates);
+    others.remove(encoding);
+    var inner = new IntegerStreams(others);
+    int start = out.size();
+    out.writeByte(ENCODINGS.indexOf(encoding));
+    if (!encoding.write(values, count, out, inner)) {
+      out.resize(start);
+      inner.write(values, count, out);
+    }
+  }
+
+  static long[] read(ByteInput in, int count) {
+    return count == 0 ? new long[0] : ENCODINGS.get(in.readByte()).read(in, count);
+  }
+
+  private Encoding choose(Sample sample) {
+    Encoding best = PACKING;
+    // Each link of a chain is one more pass for a reader, so it has to save something.
+    double bestBits = 0.9 * PACKING.estimateBits(sample) - 0.25;
+    for (Encoding candidate : candidates) {
+      double bits = candidate.estimateBits(sample);
+      if (bits < bestBits) {
+        best = candidate;
+        bestBits = bits;
+      }
+    }
+    return best;
+  }
+}

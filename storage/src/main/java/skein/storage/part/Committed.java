@@ -1,0 +1,4 @@
+package skein.storage.part;
+
+/// Rows that every snapshot from `timestamp` on sees in full.
+public record Committed<T extends StoredRows>(T rows, long timestamp) {}
