@@ -1,6 +1,7 @@
 package skein.federation.csv;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +73,12 @@ record HeaderCheck(
 
   private void checkOrder(Line header) {
     List<String> found = header.names();
+    if (found.size() < names.size() && new HashSet<>(names).containsAll(found)) {
+      throw error(
+              header,
+              "the header names only " + found.size() + " of the " + names.size() + " columns")
+          .hint("List the columns that the file has after the table's name.");
+    }
     for (int column = 0; column < names.size(); column++) {
       int field = found.indexOf(names.get(column));
       if (field >= 0 && (column >= found.size() || !found.get(column).equals(names.get(column)))) {

@@ -25,7 +25,7 @@ final class Hints {
     return "DELIMITER " + (delimiter == '\t' ? "E'\\t'" : "'" + delimiter + "'");
   }
 
-  static @Nullable String forValue(SqlState state, TypeKind kind, String text) {
+  static @Nullable String forValue(SqlState state, TypeKind kind, String text, boolean isFirstRow) {
     if (state == SqlState.CHARACTER_NOT_IN_REPERTOIRE
         || text.contains("\uFFFD")
         || text.contains("\0")) {
@@ -51,6 +51,11 @@ final class Hints {
     if (DateSpelling.appliesTo(kind) && value.matches("\\d{5}(\\.\\d+)?")) {
       return "That looks like a spreadsheet's day number; format the column as dates and save it again.";
     }
-    return null;
+    if (value.codePoints().noneMatch(Character::isDigit)) {
+      return isFirstRow ? FIRST_ROW : null;
+    }
+    return NumberSpelling.appliesTo(kind) && state == SqlState.INVALID_TEXT_REPRESENTATION
+        ? "A number has ASCII digits, at most a - before them, and no unit or brackets."
+        : null;
   }
 }

@@ -146,12 +146,14 @@ final class StretchParser implements AutoCloseable {
     reject(error, record, found < expected ? column : null, shapeHint(record, found > expected));
   }
 
-  private @Nullable String shapeHint(int record, boolean tooLong) {
+  private String shapeHint(int record, boolean tooLong) {
     if (layout.likelierDelimiter() != null) {
       return "The file seems to need " + Hints.delimiter(layout.likelierDelimiter()) + ".";
     }
     if (records.offset(record) != layout.firstRow()) {
-      return tooLong ? "Put a field that holds the delimiter in quotes." : null;
+      return tooLong
+          ? "Put a field that holds the delimiter in quotes."
+          : "Remove lines that are not rows, and put a field that holds a line break in quotes.";
     }
     return "Check DELIMITER. "
         + (tooLong
@@ -171,20 +173,10 @@ final class StretchParser implements AutoCloseable {
       // The other columns are still parsed, up to this row: one may hold an earlier fault.
       rowCount = row;
       int record = rows[row];
-      String hint =
-          Hints.forValue(
-              e.state(),
-              parser.column().type().kind(),
-              records.text(records.firstField(record) + field));
-      reject(
-          e,
-          record,
-          parser.column().name(),
-          hint == null
-                  && records.offset(record) == layout.firstRow()
-                  && !parser.column().type().kind().isText()
-              ? Hints.FIRST_ROW
-              : hint);
+      String text = records.text(records.firstField(record) + field);
+      boolean isFirstRow = records.offset(record) == layout.firstRow();
+      String hint = Hints.forValue(e.state(), parser.column().type().kind(), text, isFirstRow);
+      reject(e, record, parser.column().name(), hint);
     }
     return out.build();
   }

@@ -128,6 +128,14 @@ class CsvFormsTest {
         arguments("", "w,x,y,z\n" + ROWS, "22P02", "line 1, column a", "HEADER true"),
         arguments("header=true", "w,x,y,z\n" + HEADER + ROWS, "22P04", "line 2", "SKIP"),
         arguments("header=true", "a,b,d,c\n" + ROWS, "22P04", "line 1", "HEADER by_name"),
+        arguments(
+            "header=true", "a,c,d\n1,2,2024-01-01\n", "22P04", "line 1", "only 3 of the 4 columns"),
+        arguments(
+            "",
+            ROWS.replace("1234.50", "(7.25)"),
+            "22P02",
+            "line 1, column c",
+            "no unit or brackets"),
         arguments("header=true", "a, b, c, d\n" + ROWS, "22P04", "line 1", "TRIM true"),
         arguments("header=match", "a,b,x,d\n" + ROWS, "22P04", "line 1", "field 3: expected \"c\""),
         arguments("header=by_name", "a,b,x,d\n" + ROWS, "22P04", "line 1", "no field \"c\""),
