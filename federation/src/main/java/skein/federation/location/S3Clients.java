@@ -59,7 +59,8 @@ final class S3Clients {
         .build();
   }
 
-  private static URI endpoint(S3Location location) {
+  /// Always given to the client, which would otherwise take one from the environment.
+  static URI endpoint(S3Location location) {
     URI configured = location.endpoint();
     return configured != null
         ? configured

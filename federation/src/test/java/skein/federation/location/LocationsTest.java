@@ -1,9 +1,11 @@
 package skein.federation.location;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Splitter;
 import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import skein.core.catalog.Tablespace;
@@ -42,5 +44,15 @@ class LocationsTest {
         .hasMessageStartingWith("[22023]")
         .hasMessageContaining(reason)
         .hasMessageNotContaining("hidden");
+  }
+
+  @Test
+  void aRegionAloneMeansAmazonsEndpointThere() {
+    S3Location location =
+        S3Location.parse(
+            "s3://bucket",
+            Map.of("region", "eu-west-1", "access_key", "id", "secret_key", "hidden"));
+    assertThat(S3Clients.endpoint(location)).hasToString("https://s3.eu-west-1.amazonaws.com");
+    assertThat(location.pathStyle()).isFalse();
   }
 }
