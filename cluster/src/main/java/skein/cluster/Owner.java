@@ -141,7 +141,7 @@ final class Owner {
             store.write(
                 List.of(new Expect(sequenceKey, sequenceRevision)), List.of(bumpSequence()));
         return store.get(sequenceKey);
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | Error e) {
         if (SqlError.from(e).state() != SqlState.CONNECTION_FAILURE) {
           return null;
         }

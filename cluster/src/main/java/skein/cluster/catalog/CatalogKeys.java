@@ -7,7 +7,7 @@ final class CatalogKeys {
   /// The number of edits so far.
   static final String VERSION = "/skein/catalog/version";
 
-  /// Touched whenever an edit leaves the log.
+  /// The commit timestamp of the last edit whose folding has begun.
   static final String FOLDED = "/skein/catalog/folded";
 
   static final String LOG = "/skein/catalog/log/";

@@ -1,6 +1,5 @@
 package skein.cluster.catalog;
 
-import com.google.common.collect.Iterables;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -111,15 +110,11 @@ public final class CatalogLog {
         ordered.add(Write.delete(CatalogKeys.numbered(CatalogKeys.STATISTICS, tableId)));
       }
     }
-    List<List<Write>> groups = Write.inGroups(ordered);
-    var last = new ArrayList<>(List.of(Write.delete(entry.key()), Write.touch(CatalogKeys.FOLDED)));
-    // The usual small edit is folded by one write.
-    if (groups.size() == 1 && ordered.size() + last.size() <= MetaStore.MAX_OPERATIONS) {
-      last.addAll(ordered);
-      groups = List.of();
-    }
-    for (List<Write> group : Iterables.concat(groups, List.of(last))) {
-      if (store.write(List.of(Expect.unchanged(entry)), group).isEmpty()) {
+    ordered.add(Write.delete(entry.key()));
+    for (List<Write> group : Write.inGroups(ordered)) {
+      var marked = new ArrayList<>(group);
+      marked.add(Write.putJson(CatalogKeys.FOLDED, entry.modRevision()));
+      if (store.write(List.of(Expect.unchanged(entry)), marked).isEmpty()) {
         return false;
       }
     }

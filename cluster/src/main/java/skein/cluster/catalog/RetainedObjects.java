@@ -18,12 +18,15 @@ import skein.core.catalog.Tablespace;
 /// What a segment needs of the catalog: the objects that some snapshot may still name. A dropped
 /// object is among them until its edit is folded.
 public final class RetainedObjects {
+  /// The ids of all relations that a snapshot from `since` on can name, as far as they exist yet.
+  public record Relations(Set<Long> ids, long since) {}
+
   private static final List<Query> VERSIONS =
       List.of(Query.key(CatalogKeys.VERSION), Query.key(CatalogKeys.FOLDED));
 
   private final MetaStore store;
   private long loadedRevision;
-  private Set<Long> relationIds = Set.of();
+  private Relations relations = new Relations(Set.of(), 0);
   private Map<String, Tablespace> tablespaces = Map.of();
 
   public RetainedObjects(MetaStore store) {
@@ -31,9 +34,9 @@ public final class RetainedObjects {
   }
 
   /// A table that had committed rows before this call and is missing here can never be read again.
-  public synchronized Set<Long> relationIds() {
+  public synchronized Relations relations() {
     refresh();
-    return relationIds;
+    return relations;
   }
 
   public synchronized @Nullable Tablespace tablespace(String name) {
@@ -52,7 +55,8 @@ public final class RetainedObjects {
             List.of(
                 Query.keys(CatalogKeys.RELATIONS),
                 Query.prefix(CatalogKeys.TABLESPACES),
-                Query.prefix(CatalogKeys.LOG)));
+                Query.prefix(CatalogKeys.LOG),
+                Query.key(CatalogKeys.FOLDED)));
     var ids = new HashSet<Long>();
     var objects = new ArrayList<CatalogObject>();
     reading.all(0).forEach(e -> ids.add(CatalogKeys.number(CatalogKeys.RELATIONS, e.key())));
@@ -69,7 +73,10 @@ public final class RetainedObjects {
         byName.put(tablespace.name(), tablespace);
       }
     }
-    relationIds = Collections.unmodifiableSet(ids);
+    Entry folded = reading.single(3);
+    relations =
+        new Relations(
+            Collections.unmodifiableSet(ids), folded == null ? 0 : folded.json(Long.class));
     tablespaces = byName;
     loadedRevision = reading.revision();
   }

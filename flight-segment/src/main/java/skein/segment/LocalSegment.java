@@ -1,0 +1,150 @@
+package skein.segment;
+
+import java.util.ArrayList;
+import java.util.List;
+import skein.cluster.SegmentNode;
+import skein.cluster.ShardMap;
+import skein.core.catalog.Table;
+import skein.core.error.SqlError;
+import skein.core.error.SqlState;
+import skein.core.plan.SliceMetrics;
+import skein.core.type.SqlType;
+import skein.engine.pipeline.Cancellation;
+import skein.segment.client.Fanout;
+import skein.segment.client.QuerySpec;
+import skein.segment.client.Request;
+import skein.segment.client.SegmentClient;
+import skein.segment.client.ShardTable;
+import skein.segment.motion.MotionChannel;
+import skein.segment.motion.MotionId;
+import skein.segment.shard.Janitor;
+import skein.segment.shard.Participant;
+import skein.segment.shard.ShardAccess;
+import skein.segment.shard.Shards;
+import skein.segment.slice.SliceRunner;
+import skein.storage.TableInfo;
+import skein.tiering.ColdStorage;
+
+/// Does what is asked of this process's segment, whether a caller in the process or its Flight
+/// service asks.
+final class LocalSegment implements SegmentClient, AutoCloseable {
+  private final SegmentNode node;
+  private final Shards shards;
+  private final Participant participant;
+  private final Janitor janitor;
+  private final ColdStorage cold;
+  private final SliceRunner runner;
+  private final ActiveCalls calls = new ActiveCalls();
+
+  LocalSegment(
+      SegmentNode node,
+      Shards shards,
+      Participant participant,
+      Janitor janitor,
+      ColdStorage cold,
+      SliceRunner runner) {
+    this.node = node;
+    this.shards = shards;
+    this.participant = participant;
+    this.janitor = janitor;
+    this.cold = cold;
+    this.runner = runner;
+  }
+
+  @Override
+  public <R extends Record> R call(Request<R> request, Cancellation cancellation) {
+    return request.replyType().cast(calls.run(cancellation, () -> answer(request, cancellation)));
+  }
+
+  private Record answer(Request<?> request, Cancellation cancellation) {
+    return switch (request) {
+      case Request.Run run -> run(run, cancellation);
+      case Request.Analyze(List<Table> leaves) -> {
+        participant.settle();
+        yield new Request.Statistics(leaves.stream().map(shards::statistics).toList());
+      }
+      case Request.ListTables _ -> listTables();
+      case Request.Order order -> {
+        obey(order, cancellation);
+        yield new Request.Done();
+      }
+    };
+  }
+
+  private void obey(Request.Order order, Cancellation cancellation) {
+    switch (order) {
+      case Request.Prepare(String transaction) -> participant.prepare(transaction);
+      case Request.Commit(String transaction, long at) -> participant.commit(transaction, at);
+      case Request.Abort(String transaction) -> participant.abort(transaction);
+      case Request.Move move -> move(move, cancellation);
+      case Request.Collect _ -> {
+        participant.settle();
+        janitor.dropTables();
+        janitor.deleteColdObjects();
+      }
+    }
+  }
+
+  private Request.Ran run(Request.Run run, Cancellation cancellation) {
+    QuerySpec query = run.query();
+    if (!query.shardMap().shardsOf(node.id()).equals(node.shards())) {
+      throw SqlError.of(
+              SqlState.SERIALIZATION_FAILURE,
+              "segment %d has restarted since the statement began",
+              node.id())
+          .hint("Run it again.");
+    }
+    try (var access = new ShardAccess(shards, participant, query, run.transaction())) {
+      List<SliceMetrics> metrics = runner.run(query, run.slices(), access, null, cancellation);
+      return new Request.Ran(metrics, access.writtenTables());
+    }
+  }
+
+  private Request.Tables listTables() {
+    participant.settle();
+    var tables = new ArrayList<ShardTable>();
+    for (Shards.Local shard : shards.all()) {
+      for (TableInfo table : shard.store().tables()) {
+        tables.add(new ShardTable(node.id(), shard.id(), table));
+      }
+    }
+    return new Request.Tables(tables);
+  }
+
+  private void move(Request.Move move, Cancellation cancellation) {
+    participant.settle();
+    for (Table leaf : move.leaves()) {
+      Fanout.forEach(
+          shards.holding(leaf),
+          cancellation,
+          shard -> {
+            ShardMap.Shard owner = ownerOf(shard);
+            cold.move(shard.store(), owner.id(), owner.epoch(), leaf, move.target(), cancellation);
+          });
+    }
+  }
+
+  /// The shard after which cold objects are named; the replica borrows the segment's first.
+  private ShardMap.Shard ownerOf(Shards.Local local) {
+    return node.shards().stream()
+        .filter(shard -> shard.id() == local.id())
+        .findFirst()
+        .orElse(node.shards().getFirst());
+  }
+
+  @Override
+  public void subscribe(MotionId motion, List<SqlType> types, MotionChannel receiver) {
+    runner.switchboard().attach(motion, receiver);
+  }
+
+  @Override
+  public MotionChannel publish(MotionId motion, List<SqlType> types) {
+    return runner.switchboard().claim(motion);
+  }
+
+  @Override
+  public void close() {
+    calls.stop(
+        () -> SqlError.of(SqlState.ADMIN_SHUTDOWN, "segment %d is shutting down", node.id()));
+  }
+}

@@ -1,0 +1,18 @@
+package skein.segment.client;
+
+import skein.cluster.ShardMap;
+import skein.core.settings.Settings;
+
+/// What every process of a query is told besides its own slices.
+///
+/// @param id unique in the cluster
+/// @param shardMap as of `snapshot`; a segment whose epochs differ refuses the query
+/// @param measured whether slices whose rows are no longer wanted must still report metrics
+public record QuerySpec(
+    String id,
+    Topology topology,
+    ShardMap shardMap,
+    long snapshot,
+    Settings settings,
+    long nowMicros,
+    boolean measured) {}

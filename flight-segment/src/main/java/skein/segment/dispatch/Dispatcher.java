@@ -1,0 +1,126 @@
+package skein.segment.dispatch;
+
+import com.google.common.collect.Lists;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import skein.cluster.CoordinatorNode;
+import skein.cluster.Snapshot;
+import skein.core.catalog.Distribution;
+import skein.core.catalog.Table;
+import skein.core.catalog.TableStatistics;
+import skein.core.catalog.Tablespace;
+import skein.core.plan.SliceMetrics;
+import skein.engine.hash.StatisticsMerge;
+import skein.engine.memory.MemoryBudget;
+import skein.engine.pipeline.BatchSink;
+import skein.engine.pipeline.Cancellation;
+import skein.segment.client.Fanout;
+import skein.segment.client.Request;
+import skein.segment.client.SegmentClients;
+import skein.segment.client.ShardTable;
+
+/// All that a coordinator asks of the segments. Any thread may call.
+public final class Dispatcher implements AutoCloseable {
+  /// Bounds the sketches that one reply holds.
+  private static final int TABLES_PER_ANALYSIS = 128;
+
+  private final CoordinatorNode node;
+  private final SegmentClients segments;
+  private final PlanLauncher launcher;
+  private final Outcomes outcomes;
+
+  /// @param queryMemory for the slices that run in the coordinator
+  public Dispatcher(CoordinatorNode node, SegmentClients segments, MemoryBudget queryMemory) {
+    this.node = node;
+    this.segments = segments;
+    this.launcher = new PlanLauncher(segments, queryMemory);
+    this.outcomes = new Outcomes(node, segments);
+  }
+
+  /// Runs a plan that only reads. Its top slice runs on this thread.
+  @CanIgnoreReturnValue
+  public List<SliceMetrics> run(Execution execution, BatchSink result) {
+    return launcher.run(execution, result, null);
+  }
+
+  /// @param snapshot stays open until the transaction is closed
+  public Transaction begin(Snapshot snapshot) {
+    return new Transaction(node, segments, launcher, outcomes, snapshot);
+  }
+
+  /// Stores fresh statistics of tables without partitions. The shards keep them, so nothing is
+  /// read.
+  public void analyze(Snapshot snapshot, List<Table> leaves) {
+    for (List<Table> some : Lists.partition(leaves, TABLES_PER_ANALYSIS)) {
+      List<Request.Statistics> replies =
+          askAll(snapshot, new Request.Analyze(some), new Cancellation());
+      var byTable = new HashMap<Long, TableStatistics>();
+      for (int index = 0; index < some.size(); index++) {
+        byTable.put(some.get(index).id(), merge(some.get(index), index, replies));
+      }
+      node.saveStatistics(snapshot, byTable);
+    }
+  }
+
+  /// Leaves out the ids that `snapshot` does not know, so a new table needs a new snapshot.
+  public void analyzeIds(Snapshot snapshot, Collection<Long> leafIds) {
+    var leaves = new ArrayList<Table>();
+    for (long id : leafIds) {
+      if (snapshot.catalog().relation(id) instanceof Table leaf) {
+        leaves.add(leaf);
+      }
+    }
+    analyze(snapshot, leaves);
+  }
+
+  private static TableStatistics merge(Table leaf, int index, List<Request.Statistics> replies) {
+    return replies.stream()
+        .limit(leaf.distribution() instanceof Distribution.Replicated ? 1 : replies.size())
+        .map(reply -> reply.tables().get(index))
+        .reduce((left, right) -> StatisticsMerge.merge(leaf.columns(), left, right))
+        .orElseThrow();
+  }
+
+  /// What each shard holds now, dropped tables included until they are collected.
+  public List<ShardTable> tables(Snapshot snapshot) {
+    return askAll(snapshot, new Request.ListTables(), new Cancellation()).stream()
+        .flatMap(reply -> reply.tables().stream())
+        .toList();
+  }
+
+  /// Moves the committed rows of tables without partitions. If it fails, a second call moves the
+  /// rest.
+  ///
+  /// @param target null for the segments' own disks
+  public void move(
+      Snapshot snapshot,
+      List<Table> leaves,
+      @Nullable Tablespace target,
+      Cancellation cancellation) {
+    var _ = askAll(snapshot, new Request.Move(leaves, target), cancellation);
+  }
+
+  /// Removes the data of the dropped tables that no open snapshot has, without waiting for the
+  /// background work that does so too.
+  public void collect(Snapshot snapshot) {
+    node.tidy();
+    var _ = askAll(snapshot, new Request.Collect(), new Cancellation());
+  }
+
+  private <R extends Record> List<R> askAll(
+      Snapshot snapshot, Request<R> request, Cancellation cancellation) {
+    return Fanout.map(
+        snapshot.shardMap().segments(),
+        cancellation,
+        segment -> segments.of(segment).call(request, cancellation));
+  }
+
+  @Override
+  public void close() {
+    outcomes.close();
+  }
+}

@@ -1,0 +1,42 @@
+package skein.segment.shard;
+
+import java.util.List;
+import skein.cluster.Cluster;
+import skein.cluster.catalog.RetainedObjects;
+import skein.storage.TableInfo;
+import skein.tiering.ColdStorage;
+
+/// Removes from a segment's shards what no snapshot can see any more.
+public final class Janitor {
+  private final Cluster cluster;
+  private final RetainedObjects retained;
+  private final Shards shards;
+  private final ColdStorage cold;
+
+  public Janitor(Cluster cluster, RetainedObjects retained, Shards shards, ColdStorage cold) {
+    this.cluster = cluster;
+    this.retained = retained;
+    this.shards = shards;
+    this.cold = cold;
+  }
+
+  public synchronized void dropTables() {
+    // Listed before the catalog is read: a table that is created in between is then in neither.
+    List<List<TableInfo>> held =
+        shards.all().stream().map(shard -> shard.store().tables()).toList();
+    RetainedObjects.Relations relations = retained.relations();
+    shards.raiseFloor(Math.max(cluster.floor(), relations.since()));
+    for (int index = 0; index < held.size(); index++) {
+      for (TableInfo table : held.get(index)) {
+        if (!relations.ids().contains(table.tableId())) {
+          shards.all().get(index).store().dropTable(table.tableId());
+        }
+      }
+    }
+  }
+
+  /// May wait long for an object store that cannot be reached.
+  public void deleteColdObjects() {
+    shards.all().forEach(shard -> cold.collect(shard.store()));
+  }
+}

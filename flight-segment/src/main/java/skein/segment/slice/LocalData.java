@@ -1,0 +1,29 @@
+package skein.segment.slice;
+
+import java.util.List;
+import skein.core.plan.PlanNode;
+import skein.engine.block.RowGroup;
+import skein.engine.pipeline.BatchSink;
+import skein.engine.pipeline.BatchSource;
+import skein.engine.pipeline.QueryContext;
+
+/// The rows that a process has for one query, besides those of motions and files.
+public interface LocalData {
+  /// They stay readable until all slices of the query in this process have ended.
+  default List<RowGroup> rowGroups(PlanNode.Scan scan) {
+    throw misplaced(scan);
+  }
+
+  default BatchSink sink(PlanNode.Insert insert, QueryContext context) {
+    throw misplaced(insert);
+  }
+
+  default BatchSource open(PlanNode.Supplied supplied) {
+    throw misplaced(supplied);
+  }
+
+  private static IllegalStateException misplaced(PlanNode node) {
+    return new IllegalStateException(
+        "the plan has a " + node.getClass().getSimpleName() + " in the wrong kind of process");
+  }
+}
