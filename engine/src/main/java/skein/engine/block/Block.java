@@ -38,14 +38,15 @@ public final class Block {
           new Block(
               rowCount,
               0,
-              Offsets.of(rowCount, Math.max(0, pool.size() - 1), row -> entries[row]),
+              new Offsets(rowCount, Math.max(0, pool.size() - 1), row -> entries[row]),
               vector);
       case FixedVector fixed -> {
         long[] values = fixed.values();
         var range = ValueRange.of(fixed, rowCount);
         long base = range.min();
-        yield new Block(
-            rowCount, base, Offsets.of(rowCount, range.span(), row -> values[row] - base), vector);
+        var offsets =
+            new Offsets(rowCount, range.span(), row -> fixed.isNull(row) ? 0 : values[row] - base);
+        yield new Block(rowCount, base, offsets, vector);
       }
     };
   }
@@ -59,9 +60,9 @@ public final class Block {
     return pool;
   }
 
-  /// Whether some value needs more than 64 bits.
-  public boolean isWide() {
-    return highs != null;
+  /// Null if no row is NULL.
+  public boolean @Nullable [] nulls() {
+    return nulls;
   }
 
   /// The chosen rows, in `buffer`.
@@ -76,6 +77,21 @@ public final class Block {
     return buffer.withValues(values, highs, nulls, rows);
   }
 
+  /// Whether [#mark] works on this block.
+  public boolean canMark() {
+    return highs == null && offsets.canMark();
+  }
+
+  /// Without decoding, sets bit `i` of `marks` if row `first + i` has a value, or a pool entry, in
+  /// `range`. Bits of NULLs, and those past `count` in the last word, are unspecified.
+  public void mark(int first, int count, ValueRange range, long[] marks) {
+    long low = Math.max(range.min(), base);
+    long high = Math.min(range.max(), base + offsets.span());
+    if (low <= high && !range.isEmpty()) {
+      offsets.mark(first, count, low - base, high - base, marks);
+    }
+  }
+
   /// All rows, for rewriting them elsewhere. The caller must not change the pool.
   public Vector toVector() {
     return read(Rows.range(0, rowCount), new VectorBuffer());
@@ -83,7 +99,7 @@ public final class Block {
 
   /// The memory held.
   public long sizeBytes() {
-    return (long) rowCount * offsets.bytesPerRow()
+    return offsets.sizeBytes()
         + (pool == null ? 0 : pool.sizeBytes())
         + (highs == null ? 0 : (long) Long.BYTES * highs.length)
         + (nulls == null ? 0 : nulls.length);

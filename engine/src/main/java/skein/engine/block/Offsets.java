@@ -1,145 +1,137 @@
 package skein.engine.block;
 
-import java.util.Arrays;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.function.IntToLongFunction;
 import skein.engine.vector.Rows;
 
-/// Integers held as unsigned offsets from their minimum, in the narrowest array that fits them. A
-/// scan is bound by memory, and the JIT widens these with vector instructions.
-sealed interface Offsets {
-  /// Writes `base` plus the offset of each chosen row.
-  void read(Rows rows, long base, long[] to);
+/// Unsigned integers of 1, 2, 4 or 8 bytes each, whichever is the least that holds them. A scan is
+/// bound by memory, and several narrow values can be compared in one long.
+final class Offsets {
+  private static final VarHandle CHARS =
+      MethodHandles.byteArrayViewVarHandle(char[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final VarHandle INTS =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
-  /// Like the other, for offsets that fit an int.
-  void read(Rows rows, int[] to);
+  private final long span;
+  private final int width;
 
-  int bytesPerRow();
+  /// Padded, so that the 64 rows from any row on can be read.
+  private final byte[] data;
 
-  /// @param span the largest offset, unsigned
-  static Offsets of(int count, long span, IntToLongFunction offsetOfRow) {
+  /// @param span no offset is above it
+  Offsets(int count, long span, IntToLongFunction offsetOfRow) {
     int bits = Long.SIZE - Long.numberOfLeadingZeros(span);
-    if (bits <= Byte.SIZE) {
-      var offsets = new byte[count];
-      for (int row = 0; row < count; row++) {
-        offsets[row] = (byte) offsetOfRow.applyAsLong(row);
-      }
-      return new OfBytes(offsets);
-    }
-    if (bits <= Character.SIZE) {
-      var offsets = new char[count];
-      for (int row = 0; row < count; row++) {
-        offsets[row] = (char) offsetOfRow.applyAsLong(row);
-      }
-      return new OfChars(offsets);
-    }
-    if (bits < Integer.SIZE) {
-      var offsets = new int[count];
-      Arrays.setAll(offsets, row -> (int) offsetOfRow.applyAsLong(row));
-      return new OfInts(offsets);
-    }
-    var offsets = new long[count];
-    Arrays.setAll(offsets, offsetOfRow);
-    return new OfLongs(offsets);
-  }
-
-  record OfBytes(byte[] offsets) implements Offsets {
-    @Override
-    public void read(Rows rows, long base, long[] to) {
-      int[] list = rows.list();
-      if (list == null) {
-        for (int i = 0, first = rows.first(), count = rows.count(); i < count; i++) {
-          to[i] = base + (offsets[first + i] & 0xFF);
-        }
-      } else {
-        for (int i = 0, count = rows.count(); i < count; i++) {
-          to[i] = base + (offsets[list[i]] & 0xFF);
-        }
-      }
-    }
-
-    @Override
-    public void read(Rows rows, int[] to) {
-      for (int i = 0, count = rows.count(); i < count; i++) {
-        to[i] = offsets[rows.get(i)] & 0xFF;
-      }
-    }
-
-    @Override
-    public int bytesPerRow() {
-      return Byte.BYTES;
+    this.span = span;
+    this.width = bits <= Byte.SIZE ? 1 : bits <= Character.SIZE ? 2 : bits < Integer.SIZE ? 4 : 8;
+    this.data = new byte[(count + Long.SIZE) * width];
+    for (int row = 0; row < count; row++) {
+      // The zeros above the offset are overwritten by the next rows.
+      LONGS.set(data, row * width, offsetOfRow.applyAsLong(row));
     }
   }
 
-  record OfChars(char[] offsets) implements Offsets {
-    @Override
-    public void read(Rows rows, long base, long[] to) {
-      int[] list = rows.list();
-      if (list == null) {
-        for (int i = 0, first = rows.first(), count = rows.count(); i < count; i++) {
-          to[i] = base + offsets[first + i];
-        }
-      } else {
-        for (int i = 0, count = rows.count(); i < count; i++) {
-          to[i] = base + offsets[list[i]];
-        }
-      }
-    }
+  long span() {
+    return span;
+  }
 
-    @Override
-    public void read(Rows rows, int[] to) {
-      for (int i = 0, count = rows.count(); i < count; i++) {
-        to[i] = offsets[rows.get(i)];
-      }
+  /// Writes `base` plus the offset of each chosen row.
+  void read(Rows rows, long base, long[] to) {
+    int[] list = rows.list();
+    if (list == null) {
+      readRange(rows.first(), rows.count(), base, to);
+      return;
     }
-
-    @Override
-    public int bytesPerRow() {
-      return Character.BYTES;
+    long mask = mask();
+    for (int i = 0, count = rows.count(); i < count; i++) {
+      to[i] = base + ((long) LONGS.get(data, list[i] * width) & mask);
     }
   }
 
-  record OfInts(int[] offsets) implements Offsets {
-    @Override
-    public void read(Rows rows, long base, long[] to) {
-      int[] list = rows.list();
-      if (list == null) {
-        for (int i = 0, first = rows.first(), count = rows.count(); i < count; i++) {
-          to[i] = base + offsets[first + i];
-        }
-      } else {
-        for (int i = 0, count = rows.count(); i < count; i++) {
-          to[i] = base + offsets[list[i]];
+  private void readRange(int first, int count, long base, long[] to) {
+    switch (width) {
+      case 1 -> {
+        for (int i = 0; i < count; i++) {
+          to[i] = base + (data[first + i] & 0xFF);
         }
       }
-    }
-
-    @Override
-    public void read(Rows rows, int[] to) {
-      rows.pick(offsets, to);
-    }
-
-    @Override
-    public int bytesPerRow() {
-      return Integer.BYTES;
+      case 2 -> {
+        for (int i = 0; i < count; i++) {
+          to[i] = base + (char) CHARS.get(data, (first + i) * 2);
+        }
+      }
+      case 4 -> {
+        for (int i = 0; i < count; i++) {
+          to[i] = base + (int) INTS.get(data, (first + i) * 4);
+        }
+      }
+      default -> {
+        for (int i = 0; i < count; i++) {
+          to[i] = base + (long) LONGS.get(data, (first + i) * 8);
+        }
+      }
     }
   }
 
-  record OfLongs(long[] offsets) implements Offsets {
-    @Override
-    public void read(Rows rows, long base, long[] to) {
-      for (int i = 0, count = rows.count(); i < count; i++) {
-        to[i] = base + offsets[rows.get(i)];
+  /// Writes the offset of each chosen row, where all fit an int.
+  void read(Rows rows, int[] to) {
+    int[] list = rows.list();
+    int count = rows.count();
+    if (list == null && width == 1) {
+      for (int i = 0, first = rows.first(); i < count; i++) {
+        to[i] = data[first + i] & 0xFF;
       }
+      return;
     }
+    int mask = (int) mask();
+    for (int i = 0; i < count; i++) {
+      to[i] = (int) INTS.get(data, rows.get(i) * width) & mask;
+    }
+  }
 
-    @Override
-    public void read(Rows rows, int[] to) {
-      throw new IllegalStateException("offsets need more than 31 bits");
-    }
+  private long mask() {
+    return -1L >>> (Long.SIZE - Byte.SIZE * width);
+  }
 
-    @Override
-    public int bytesPerRow() {
-      return Long.BYTES;
+  /// Whether the top bit of each offset is free, as [#mark] needs.
+  boolean canMark() {
+    return span >>> (Byte.SIZE * width - 1) == 0;
+  }
+
+  /// Sets bit `i` of `marks` if the offset of row `first + i` is from `low` to `high`, which are
+  /// within the span. Bits past `count` in the last word are unspecified.
+  void mark(int first, int count, long low, long high, long[] marks) {
+    int laneBits = Byte.SIZE * width;
+    int lanes = Long.SIZE / laneBits;
+    long ones = Long.divideUnsigned(-1L, mask());
+    long tops = ones << (laneBits - 1);
+    // Each sum below sets a lane's top bit if the offset is on the right side of one end.
+    long toLow = tops - ones * low;
+    long toHigh = tops | ones * high;
+    // Multiplying by this gathers the lanes' top bits at the top of the word.
+    long gather = 0;
+    for (int lane = 0; lane < lanes; lane++) {
+      gather |= 1L << (lane * (laneBits - 1));
     }
+    long gathered = -1L << (Long.SIZE - lanes);
+    int position = first * width;
+    for (int word = 0; word * Long.SIZE < count; word++) {
+      long bits = 0;
+      for (int run = 0; run < width; run++, position += Long.SIZE) {
+        for (int at = 0; at < Long.SIZE; at += Long.BYTES) {
+          long offsets = (long) LONGS.get(data, position + at);
+          long inRange = (offsets + toLow) & (toHigh - offsets) & tops;
+          bits = (bits >>> lanes) | ((inRange * gather) & gathered);
+        }
+      }
+      marks[word] |= bits;
+    }
+  }
+
+  long sizeBytes() {
+    return data.length;
   }
 }

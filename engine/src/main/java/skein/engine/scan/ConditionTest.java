@@ -5,33 +5,42 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
 import skein.core.settings.Settings;
+import skein.engine.block.Block;
 import skein.engine.kernel.Selection;
 import skein.engine.vector.Batch;
 import skein.engine.vector.BatchBuffer;
 import skein.engine.vector.BytesPool;
 import skein.engine.vector.BytesVector;
 import skein.engine.vector.Rows;
+import skein.engine.vector.ValueRange;
 import skein.engine.vector.Vector;
 
-/// Tests a [Condition]. One on a single column of few distinct texts is computed once for each
-/// text.
+/// Tests a [Condition] in the cheapest way that each block allows. One on a single column of few
+/// distinct texts is computed once for each text, and ranges are found in the packed values.
 final class ConditionTest implements RowTest {
   private static final int MIN_ROWS_PER_ENTRY = 8;
+  private static final double RANGE_COST = 0.5;
   private static final double DICTIONARY_COST = 1;
 
   private final Condition condition;
   private final Selection.Selector selector;
   private final double rowCost;
   private final BatchBuffer buffer = new BatchBuffer();
-  private @Nullable BytesPool judgedPool;
+  private final RangeSelector rangeSelector = new RangeSelector();
+  private @Nullable Block judgedBlock;
 
-  /// For each entry of `judgedPool`, 1 if it passes. Null if rows are tested one by one.
+  /// For each entry of the pool of `judgedBlock`, 1 if it passes. Null if rows are tested one by
+  /// one.
   private byte @Nullable [] passes;
+
+  /// The integers or the entries that pass, if they are a few ranges.
+  private @Nullable List<ValueRange> ranges;
 
   ConditionTest(Condition condition) {
     this.condition = condition;
     this.selector = condition.selection().open();
     this.rowCost = condition.cost();
+    this.ranges = RangeSelector.rangesOf(condition.expr());
   }
 
   @Override
@@ -42,22 +51,34 @@ final class ConditionTest implements RowTest {
   @Override
   public int select(GroupCursor group, Rows rows, int[] passed) {
     int[] columns = condition.columns();
+    if (columns.length == 1) {
+      Block block = group.block(columns[0]);
+      judgeEntries(block);
+      if (ranges != null && rows.list() == null && block.canMark()) {
+        return rangeSelector.select(block, rows, ranges, passed);
+      }
+      if (passes != null) {
+        var text = (BytesVector) block.read(rows, buffer.column(0));
+        int kept = selectEntries(text.entries(), rows.count(), passes, passed);
+        return RangeSelector.dropNulls(text.nulls(), 0, passed, kept);
+      }
+    }
     var vectors = new Vector[columns.length];
     for (int index = 0; index < columns.length; index++) {
       vectors[index] = group.block(columns[index]).read(rows, buffer.column(index));
     }
-    if (columns.length == 1 && vectors[0] instanceof BytesVector text && text.nulls() == null) {
-      if (!text.pool().equals(judgedPool)) {
-        judgedPool = text.pool();
-        boolean pays =
-            !condition.isVolatile() && text.pool().size() * MIN_ROWS_PER_ENTRY <= group.rowCount();
-        passes = pays ? testEntries(text.pool()) : null;
-      }
-      if (passes != null) {
-        return selectEntries(text.entries(), rows.count(), passes, passed);
-      }
-    }
     return selector.select(new Batch(rows.count(), Arrays.asList(vectors)), passed);
+  }
+
+  private void judgeEntries(Block block) {
+    BytesPool pool = block.pool();
+    if (pool != null && !block.equals(judgedBlock)) {
+      judgedBlock = block;
+      boolean pays =
+          pool.size() <= block.rowCount() / MIN_ROWS_PER_ENTRY && !condition.isVolatile();
+      passes = pays ? testEntries(pool, block.nulls() != null) : null;
+      ranges = passes == null ? null : RangeSelector.rangesOf(passes);
+    }
   }
 
   private static int selectEntries(int[] entries, int count, byte[] passes, int[] passed) {
@@ -69,8 +90,18 @@ final class ConditionTest implements RowTest {
     return kept;
   }
 
-  /// Null if some entry raises an error, which only a row that gets this far may do.
-  private byte @Nullable [] testEntries(BytesPool pool) {
+  /// Null if a NULL passes, or if some entry raises an error, which only a row that gets this far
+  /// may do.
+  private byte @Nullable [] testEntries(BytesPool pool, boolean hasNulls) {
+    try {
+      var onlyNull = new Batch(1, List.of(new BytesVector(pool, new int[1], new boolean[] {true})));
+      return hasNulls && selector.select(onlyNull, new int[1]) > 0 ? null : testEntries(pool);
+    } catch (SqlError _) {
+      return null;
+    }
+  }
+
+  private byte[] testEntries(BytesPool pool) {
     byte[] results = new byte[pool.size()];
     int[] entries = new int[Math.min(pool.size(), Settings.MAX_BATCH_ROWS)];
     int[] selected = new int[entries.length];
@@ -79,15 +110,11 @@ final class ConditionTest implements RowTest {
       for (int i = 0; i < count; i++) {
         entries[i] = first + i;
       }
-      try {
-        int kept =
-            selector.select(
-                new Batch(count, List.of(new BytesVector(pool, entries, null))), selected);
-        for (int i = 0; i < kept; i++) {
-          results[first + selected[i]] = 1;
-        }
-      } catch (SqlError _) {
-        return null;
+      int kept =
+          selector.select(
+              new Batch(count, List.of(new BytesVector(pool, entries, null))), selected);
+      for (int i = 0; i < kept; i++) {
+        results[first + selected[i]] = 1;
       }
     }
     return results;
@@ -100,6 +127,9 @@ final class ConditionTest implements RowTest {
 
   @Override
   public double cost() {
+    if (ranges != null) {
+      return RANGE_COST;
+    }
     return passes == null ? rowCost : DICTIONARY_COST;
   }
 }

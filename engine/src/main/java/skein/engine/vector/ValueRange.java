@@ -1,8 +1,8 @@
 package skein.engine.vector;
 
-/// The least and the greatest of the low words of the rows that are not NULL. With no such row,
-/// both are 0 and the range is empty.
+/// The longs from `min` to `max`. In an empty range both are 0.
 public record ValueRange(long min, long max, boolean isEmpty) {
+  /// The range of the low words of the rows that are not NULL.
   public static ValueRange of(FixedVector vector, int rowCount) {
     long[] values = vector.values();
     boolean[] nulls = vector.nulls();
@@ -14,6 +14,10 @@ public record ValueRange(long min, long max, boolean isEmpty) {
         max = Math.max(max, values[row]);
       }
     }
+    return between(min, max);
+  }
+
+  public static ValueRange between(long min, long max) {
     return min > max ? new ValueRange(0, 0, true) : new ValueRange(min, max, false);
   }
 
