@@ -1,0 +1,27 @@
+package skein.coordinator.flight;
+
+import io.grpc.Context;
+import skein.coordinator.session.Activity;
+import skein.engine.pipeline.Cancellation;
+
+/// Cancels a statement when the client cancels its call or vanishes.
+final class ClientWatch implements AutoCloseable {
+  private final Cancellation cancellation = new Cancellation();
+  private final Context call = Context.current();
+  private final Context.CancellationListener listener =
+      _ -> cancellation.cancel(Activity.cancelledByUser());
+
+  /// Watches the call that the current thread serves.
+  ClientWatch() {
+    call.addListener(listener, Runnable::run);
+  }
+
+  Cancellation cancellation() {
+    return cancellation;
+  }
+
+  @Override
+  public void close() {
+    call.removeListener(listener);
+  }
+}

@@ -1,0 +1,79 @@
+package skein.coordinator.flight;
+
+import com.google.common.base.Ticker;
+import io.grpc.netty.NettyServerBuilder;
+import java.time.Duration;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.arrow.flight.FlightServer;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import skein.coordinator.session.BearerTokens;
+import skein.coordinator.session.Logins;
+import skein.coordinator.statement.Statements;
+import skein.segment.flight.FlightPort;
+import skein.segment.flight.ListenOptions;
+
+/// The port on which clients speak Flight. It is bound first, because its address is needed to join
+/// the cluster, and refuses calls until it is given the statement layer.
+public final class FlightDoor implements AutoCloseable {
+  private static final int MAX_MESSAGE_BYTES = 256 << 20;
+  private static final int MAX_HEADER_BYTES = 64 << 10;
+
+  /// Parsing and planning recurse over a statement. Only the part that is used takes memory.
+  private static final long STACK_BYTES = 16 << 20;
+
+  /// A client that is silent for this long is pinged, and is gone if as long passes again.
+  private static final Duration KEEP_ALIVE = Duration.ofMinutes(5);
+
+  /// Platform threads, which the system schedules even while the engine's workers hold every
+  /// carrier of virtual threads: a busy warehouse still hears a cancel.
+  private final ExecutorService calls =
+      Executors.newCachedThreadPool(
+          Thread.ofPlatform().name("client-call-", 0).daemon().stackSize(STACK_BYTES).factory());
+
+  private final BufferAllocator allocator = new RootAllocator();
+  private final BearerTokens tokens = new BearerTokens(Ticker.systemTicker());
+  private final Gate gate = new Gate();
+  private final FlightPort port;
+
+  public FlightDoor(ListenOptions listen, Logins logins) {
+    port = FlightPort.open(listen, allocator, gate, server -> configure(server, logins));
+  }
+
+  private void configure(FlightServer.Builder server, Logins logins) {
+    Consumer<NettyServerBuilder> keepAlive =
+        transport ->
+            transport
+                .keepAliveTime(KEEP_ALIVE.toSeconds(), TimeUnit.SECONDS)
+                .keepAliveTimeout(KEEP_ALIVE.toSeconds(), TimeUnit.SECONDS);
+    server
+        .executor(calls)
+        .maxInboundMessageSize(MAX_MESSAGE_BYTES)
+        .setMaxHeaderListSize(MAX_HEADER_BYTES)
+        .transportHint("grpc.builderConsumer", keepAlive)
+        .middleware(Caller.KEY, new Caller.Authenticator(logins, tokens));
+  }
+
+  public void serve(Statements statements) {
+    gate.open(new Producer(statements, tokens, allocator, calls));
+  }
+
+  public int port() {
+    return port.port();
+  }
+
+  /// The URI by which clients reach this door.
+  public String address() {
+    return port.address();
+  }
+
+  @Override
+  public void close() {
+    port.close();
+    calls.close();
+    allocator.close();
+  }
+}

@@ -1,0 +1,138 @@
+package skein.coordinator.session;
+
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import skein.core.error.SqlError;
+import skein.core.error.SqlState;
+import skein.core.settings.Settings;
+import skein.engine.pipeline.Cancellation;
+
+/// The statements that are running on this coordinator, and the ways to stop them: by id, by their
+/// timeout, and all at once.
+public final class Activity implements AutoCloseable {
+  private final AtomicLong lastId = new AtomicLong();
+  private final Map<Long, Running> running = new ConcurrentSkipListMap<>();
+  private final ScheduledThreadPoolExecutor timer =
+      new ScheduledThreadPoolExecutor(
+          1, Thread.ofPlatform().name("statement-timer").daemon().factory());
+  private boolean closed;
+
+  public Activity() {
+    timer.setRemoveOnCancelPolicy(true);
+  }
+
+  /// Registers a statement until the result is closed.
+  ///
+  /// @param text without secrets
+  public synchronized Running begin(Session session, String text, Cancellation cancellation) {
+    if (closed) {
+      throw shuttingDown();
+    }
+    var statement = new Running(session, text, cancellation);
+    running.put(statement.id, statement);
+    return statement;
+  }
+
+  /// Oldest first.
+  public List<Running> running() {
+    return List.copyOf(running.values());
+  }
+
+  /// Returns false if no such statement is running.
+  public boolean cancel(long id) {
+    Running statement = running.get(id);
+    if (statement != null) {
+      statement.cancellation.cancel(cancelledByUser());
+    }
+    return statement != null;
+  }
+
+  public static SqlError cancelledByUser() {
+    return SqlError.of(SqlState.QUERY_CANCELED, "canceling statement due to user request");
+  }
+
+  /// Refuses new statements, cancels those that run, and waits until they have ended.
+  @Override
+  public void close() {
+    synchronized (this) {
+      closed = true;
+    }
+    timer.shutdownNow();
+    List<Running> remaining = running();
+    remaining.forEach(statement -> statement.cancellation.cancel(shuttingDown()));
+    remaining.forEach(statement -> statement.ended.join());
+  }
+
+  private static SqlError shuttingDown() {
+    return SqlError.of(SqlState.ADMIN_SHUTDOWN, "the coordinator is shutting down");
+  }
+
+  /// One execution of a statement.
+  public final class Running implements AutoCloseable {
+    private final long id = lastId.incrementAndGet();
+    private final long startMicros = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+    private final Session session;
+    private final Settings settings;
+    private final String text;
+    private final Cancellation cancellation;
+    private final @Nullable Future<?> timeout;
+    private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+
+    private Running(Session session, String text, Cancellation cancellation) {
+      this.session = session;
+      this.settings = session.settings();
+      this.text = text;
+      this.cancellation = cancellation;
+      long millis = settings.statementTimeoutMillis();
+      timeout = millis == 0 ? null : timer.schedule(this::timeOut, millis, TimeUnit.MILLISECONDS);
+    }
+
+    public long id() {
+      return id;
+    }
+
+    public long startMicros() {
+      return startMicros;
+    }
+
+    public Session session() {
+      return session;
+    }
+
+    /// The session's settings when the statement began.
+    public Settings settings() {
+      return settings;
+    }
+
+    public String text() {
+      return text;
+    }
+
+    public Cancellation cancellation() {
+      return cancellation;
+    }
+
+    private void timeOut() {
+      cancellation.cancel(
+          SqlError.of(SqlState.QUERY_CANCELED, "canceling statement due to statement timeout"));
+    }
+
+    @Override
+    public void close() {
+      running.remove(id);
+      if (timeout != null) {
+        timeout.cancel(false);
+      }
+      ended.complete(true);
+    }
+  }
+}

@@ -1,0 +1,111 @@
+package skein.coordinator.statement;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import skein.cluster.Snapshot;
+import skein.cluster.catalog.CatalogEdit;
+import skein.core.catalog.Catalog;
+import skein.core.catalog.Relation;
+import skein.core.catalog.Table;
+import skein.core.catalog.Tablespace;
+import skein.core.error.SqlError;
+import skein.core.error.SqlState;
+import skein.segment.client.ShardTable;
+import skein.storage.PartInfo;
+import skein.storage.part.ColdObject;
+import skein.tiering.ColdStorage;
+
+/// Moves tables between the segments' disks and tablespaces.
+///
+/// The catalog names a tablespace before rows go there, and until they have come back, so that it
+/// cannot be dropped under them. A move that was cut short is finished by running it again.
+final class Tiers {
+  private Tiers() {}
+
+  /// @param target null for the segments' own disks
+  static void move(Scope scope, Table table, @Nullable Tablespace target) {
+    if (target == null) {
+      moveRows(scope, scope.snapshot(), table, null);
+      scope.commit(latest -> assigning(table, null, latest));
+    } else {
+      scope.commit(latest -> assigning(table, target.name(), latest));
+      try (Snapshot assigned = scope.services().node().snapshot()) {
+        moveRows(scope, assigned, table, target);
+      }
+    }
+  }
+
+  /// Moves the rows that were written to tables after these were given a tablespace.
+  static void catchUp(Scope scope) {
+    Catalog catalog = scope.snapshot().catalog();
+    for (Relation relation : catalog.relations()) {
+      if (relation instanceof Table leaf && leaf.partitioning() == null) {
+        String target = leaf.tablespace();
+        if (target != null) {
+          moveRows(scope, scope.snapshot(), leaf, requireNonNull(catalog.tablespace(target)));
+        }
+      }
+    }
+  }
+
+  /// Prepares to drop a tablespace: deletes the objects of dropped tables while its keys are known,
+  /// and makes sure that no unfinished move has left rows in it.
+  static void vacate(Scope scope, Tablespace tablespace) {
+    scope.dispatcher().collect(scope.snapshot());
+    for (ShardTable share : scope.dispatcher().tables(scope.snapshot())) {
+      if (share.table().parts().stream().anyMatch(part -> isIn(part, tablespace))) {
+        throw notEmpty(tablespace, scope.snapshot().catalog().relation(share.table().tableId()));
+      }
+    }
+  }
+
+  /// @param table null if it has been dropped
+  private static SqlError notEmpty(Tablespace tablespace, @Nullable Relation table) {
+    SqlError error =
+        SqlError.of(
+            SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+            "tablespace \"%s\" is not empty",
+            tablespace.name());
+    return table == null
+        ? error.hint("Statements may still be reading a dropped table. Try again in a moment.")
+        : error.hint("Run the last ALTER TABLE %s SET TABLESPACE again.", table.name());
+  }
+
+  static void checkExists(@Nullable String tablespace, Catalog catalog) {
+    if (tablespace != null && catalog.tablespace(tablespace) == null) {
+      throw SqlError.of(SqlState.UNDEFINED_OBJECT, "tablespace \"%s\" does not exist", tablespace);
+    }
+  }
+
+  private static boolean isIn(PartInfo part, Tablespace tablespace) {
+    ColdObject object = part.cold();
+    return object != null && ColdStorage.tablespaceOf(object).equals(tablespace.name());
+  }
+
+  private static void moveRows(
+      Scope scope, Snapshot snapshot, Table table, @Nullable Tablespace target) {
+    List<Table> leaves = snapshot.catalog().leaves(current(table, snapshot.catalog()));
+    scope.dispatcher().move(snapshot, leaves, target, scope.cancellation());
+  }
+
+  private static CatalogEdit assigning(Table table, @Nullable String tablespace, Catalog latest) {
+    checkExists(tablespace, latest);
+    var family = new ArrayList<>(List.of(current(table, latest)));
+    for (int next = 0; next < family.size(); next++) {
+      family.addAll(latest.partitions(family.get(next)));
+    }
+    return Definitions.putting(
+        family.stream().map(member -> member.withTablespace(tablespace)).toList());
+  }
+
+  private static Table current(Table table, Catalog catalog) {
+    if (catalog.relation(table.id()) instanceof Table current) {
+      return current;
+    }
+    throw SqlError.of(
+        SqlState.UNDEFINED_TABLE, "relation \"%s\" was dropped meanwhile", table.name().name());
+  }
+}
