@@ -9,21 +9,20 @@ import skein.core.value.Bytes;
 final class TextBuilder {
   static final int MAX_BYTES = 256 << 20;
 
-  private byte[] data;
+  private byte[] data = Bytes.EMPTY.data();
   private int size;
 
   TextBuilder(long expectedBytes) {
-    data = new byte[checkedLength(expectedBytes)];
+    reserve(expectedBytes);
   }
 
-  static int checkedLength(long bytes) {
+  static void checkLength(long bytes) {
     if (bytes > MAX_BYTES) {
       throw SqlError.of(
           SqlState.PROGRAM_LIMIT_EXCEEDED,
           "a function's result would exceed %d MB",
           MAX_BYTES >> 20);
     }
-    return (int) bytes;
   }
 
   void append(Bytes text) {
@@ -49,8 +48,8 @@ final class TextBuilder {
 
   private void reserve(long bytes) {
     if (bytes > data.length - size) {
-      data =
-          Arrays.copyOf(data, Math.clamp(2L * data.length, checkedLength(size + bytes), MAX_BYTES));
+      checkLength(size + bytes);
+      data = Arrays.copyOf(data, Math.clamp(2L * data.length, (int) (size + bytes), MAX_BYTES));
     }
   }
 }

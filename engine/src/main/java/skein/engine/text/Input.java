@@ -50,6 +50,11 @@ final class Input {
     return "\"" + new Bytes(data, start, cut) + (cut < end ? "...\"" : "\"");
   }
 
+  static String quoted(String text) {
+    Bytes bytes = Bytes.of(text);
+    return quoted(bytes.data(), bytes.start(), bytes.end());
+  }
+
   static SqlError invalid(TypeKind kind, byte[] data, int start, int end) {
     SqlState state =
         switch (kind) {

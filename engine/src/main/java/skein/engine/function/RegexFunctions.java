@@ -1,0 +1,266 @@
+package skein.engine.function;
+
+import static skein.engine.function.Failure.ON_BAD_PATTERN;
+
+import com.google.common.base.Strings;
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
+import org.jspecify.annotations.Nullable;
+import skein.core.value.Bytes;
+import skein.engine.text.CharacterTypes;
+import skein.engine.text.RegularExpressions;
+
+/// Regular expressions and SIMILAR TO.
+public final class RegexFunctions {
+  private static final String REPLACE =
+      "Replaces the first match, or with the flag `g` all. In the replacement, `\\1` to `\\9` are groups and `\\&` is the match.";
+  private static final String COUNT =
+      "`regexp_count(text, pattern, start, flags)`: the number of matches.";
+  private static final String SUBSTRING =
+      "`regexp_substr(text, pattern, start, n, flags, group)`: the nth match, or NULL.";
+  private static final String SIMILAR =
+      "The regular expression that `SIMILAR TO pattern ESCAPE character` stands for.";
+
+  private RegexFunctions() {}
+
+  /// The compiled form of a call's second argument, under the flags last asked for.
+  public static final class Regex implements CallState {
+    private final CallSite site;
+    private String flags = "";
+    private Prepared<Pattern> pattern;
+
+    public Regex(CallSite site) {
+      this.site = site;
+      pattern = prepare(site, flags);
+    }
+
+    private static Prepared<Pattern> prepare(CallSite site, String flags) {
+      return new Prepared<>(
+          site, 1, expression -> RegularExpressions.compile(expression.toString(), flags));
+    }
+
+    private Pattern compile(Bytes expression, String wantedFlags) {
+      if (!wantedFlags.equals(flags)) {
+        flags = wantedFlags;
+        pattern = prepare(site, wantedFlags);
+      }
+      return pattern.from(expression);
+    }
+  }
+
+  @SqlFunction(
+      value = "regexp_like(text, text, text) -> boolean",
+      fails = ON_BAD_PATTERN,
+      doc = "Whether a pattern matches anywhere, under flags such as `i`.")
+  public static boolean matchesWithFlags(Regex regex, Bytes text, Bytes pattern, String flags) {
+    Bytes padded = CharacterTypes.padded(regex.site.argumentTypes().getFirst(), text);
+    return regex.compile(pattern, flags).matcher(padded.toArray()).find();
+  }
+
+  @SqlFunction(
+      value = {
+        "text ~ text -> boolean",
+        "char ~ text -> boolean",
+        "regexp_like(text, text) -> boolean"
+      },
+      fails = ON_BAD_PATTERN,
+      doc = "Whether a pattern matches anywhere.")
+  public static boolean matches(Regex regex, Bytes text, Bytes pattern) {
+    return matchesWithFlags(regex, text, pattern, "");
+  }
+
+  @SqlFunction(
+      value = {"text !~ text -> boolean", "char !~ text -> boolean"},
+      fails = ON_BAD_PATTERN,
+      doc = "The opposite of `~`.")
+  public static boolean differs(Regex regex, Bytes text, Bytes pattern) {
+    return !matches(regex, text, pattern);
+  }
+
+  @SqlFunction(
+      value = {"text ~* text -> boolean", "char ~* text -> boolean"},
+      fails = ON_BAD_PATTERN,
+      doc = "As `~`, ignoring case.")
+  public static boolean matchesIgnoringCase(Regex regex, Bytes text, Bytes pattern) {
+    return matchesWithFlags(regex, text, pattern, "i");
+  }
+
+  @SqlFunction(
+      value = {"text !~* text -> boolean", "char !~* text -> boolean"},
+      fails = ON_BAD_PATTERN,
+      doc = "The opposite of `~*`.")
+  public static boolean differsIgnoringCase(Regex regex, Bytes text, Bytes pattern) {
+    return !matchesIgnoringCase(regex, text, pattern);
+  }
+
+  @SqlFunction(
+      value = "substring(text, text) -> text",
+      fails = ON_BAD_PATTERN,
+      doc =
+          "`substring(text FROM pattern)`: the first group of the first match, or the match if there is no group.")
+  public static @Nullable String firstMatch(Regex regex, String text, Bytes pattern) {
+    Matcher matcher = regex.compile(pattern, "").matcher(text);
+    return matcher.find() ? matcher.group(Math.min(1, matcher.groupCount())) : null;
+  }
+
+  @SqlFunction(value = "regexp_replace(text, text, text, text) -> text", doc = REPLACE)
+  public static String replaceWithFlags(
+      Regex regex, String text, Bytes pattern, String replacement, String flags) {
+    var matches = new Matches(regex.compile(pattern, flags.replace("g", "")), text, 1);
+    var result = new StringBuilder();
+    int copied = 0;
+    for (boolean mayReplace = true;
+        mayReplace && matches.next();
+        mayReplace = flags.contains("g")) {
+      result.append(text, copied, matches.current.start());
+      appendReplacement(result, replacement, matches.current);
+      copied = matches.current.end();
+    }
+    return result.append(text, copied, text.length()).toString();
+  }
+
+  @SqlFunction(value = "regexp_replace(text, text, text) -> text", doc = REPLACE)
+  public static String replace(Regex regex, String text, Bytes pattern, String replacement) {
+    return replaceWithFlags(regex, text, pattern, replacement, "");
+  }
+
+  private static void appendReplacement(StringBuilder result, String replacement, Matcher match) {
+    int at = 0;
+    while (at < replacement.length()) {
+      char next = replacement.charAt(at++);
+      char escaped = (next == '\\' && at < replacement.length()) ? replacement.charAt(at) : 0;
+      if (escaped == '&' || (escaped >= '1' && escaped <= '9')) {
+        int group = escaped == '&' ? 0 : escaped - '0';
+        result.append(group <= match.groupCount() ? Strings.nullToEmpty(match.group(group)) : "");
+        at++;
+      } else {
+        result.append(next);
+        at += escaped == '\\' ? 1 : 0;
+      }
+      TextBuilder.checkLength(result.length());
+    }
+  }
+
+  @SqlFunction(
+      value = "regexp_count(text, text, integer, text) -> integer",
+      fails = ON_BAD_PATTERN,
+      doc = COUNT)
+  public static long countWithFlags(
+      Regex regex, String text, Bytes pattern, long start, String flags) {
+    var matches = new Matches(regex.compile(pattern, flags), text, start);
+    long count = 0;
+    while (matches.next()) {
+      count++;
+    }
+    return count;
+  }
+
+  @SqlFunction(
+      value = "regexp_count(text, text, integer) -> integer",
+      fails = ON_BAD_PATTERN,
+      doc = COUNT)
+  public static long countFrom(Regex regex, String text, Bytes pattern, long start) {
+    return countWithFlags(regex, text, pattern, start, "");
+  }
+
+  @SqlFunction(value = "regexp_count(text, text) -> integer", fails = ON_BAD_PATTERN, doc = COUNT)
+  public static long count(Regex regex, String text, Bytes pattern) {
+    return countFrom(regex, text, pattern, 1);
+  }
+
+  @SqlFunction(
+      value = "regexp_substr(text, text, integer, integer, text, integer) -> text",
+      fails = ON_BAD_PATTERN,
+      doc = SUBSTRING)
+  public static @Nullable String groupOfNthMatch(
+      Regex regex, String text, Bytes pattern, long start, long number, String flags, long group) {
+    requireAtLeast(1, number, "n");
+    requireAtLeast(0, group, "subexpr");
+    var matches = new Matches(regex.compile(pattern, flags), text, start);
+    for (long found = 0; found < number; found++) {
+      if (!matches.next()) {
+        return null;
+      }
+    }
+    int groupCount = matches.current.groupCount();
+    return group > Math.max(groupCount, 1)
+        ? null
+        : matches.current.group((int) Math.min(group, groupCount));
+  }
+
+  @SqlFunction(
+      value = "regexp_substr(text, text, integer, integer, text) -> text",
+      fails = ON_BAD_PATTERN,
+      doc = SUBSTRING)
+  public static @Nullable String nthMatchWithFlags(
+      Regex regex, String text, Bytes pattern, long start, long number, String flags) {
+    return groupOfNthMatch(regex, text, pattern, start, number, flags, 0);
+  }
+
+  @SqlFunction(
+      value = "regexp_substr(text, text, integer, integer) -> text",
+      fails = ON_BAD_PATTERN,
+      doc = SUBSTRING)
+  public static @Nullable String nthMatch(
+      Regex regex, String text, Bytes pattern, long start, long number) {
+    return nthMatchWithFlags(regex, text, pattern, start, number, "");
+  }
+
+  @SqlFunction(
+      value = "regexp_substr(text, text, integer) -> text",
+      fails = ON_BAD_PATTERN,
+      doc = SUBSTRING)
+  public static @Nullable String matchFrom(Regex regex, String text, Bytes pattern, long start) {
+    return nthMatch(regex, text, pattern, start, 1);
+  }
+
+  @SqlFunction(value = "regexp_substr(text, text) -> text", fails = ON_BAD_PATTERN, doc = SUBSTRING)
+  public static @Nullable String match(Regex regex, String text, Bytes pattern) {
+    return matchFrom(regex, text, pattern, 1);
+  }
+
+  @SqlFunction(value = "similar_to_escape(text, text) -> text", doc = SIMILAR)
+  public static String similarToWithEscape(String pattern, String escape) {
+    return RegularExpressions.ofSimilarTo(pattern, escape);
+  }
+
+  @SqlFunction(value = "similar_to_escape(text) -> text", doc = SIMILAR)
+  public static String similarTo(String pattern) {
+    return similarToWithEscape(pattern, "\\");
+  }
+
+  private static void requireAtLeast(long min, long value, String parameter) {
+    if (value < min) {
+      throw Errors.invalidParameter("invalid value for parameter \"" + parameter + "\": " + value);
+    }
+  }
+
+  /// The matches from a character position on. After an empty one the search moves on by a whole
+  /// character.
+  private static final class Matches {
+    private final Matcher current;
+    private final String text;
+    private int from;
+
+    Matches(Pattern pattern, String text, long start) {
+      requireAtLeast(1, start, "start");
+      this.current = pattern.matcher(text);
+      this.text = text;
+      from =
+          start - 1 > text.codePointCount(0, text.length())
+              ? Integer.MAX_VALUE
+              : text.offsetByCodePoints(0, (int) start - 1);
+    }
+
+    boolean next() {
+      if (from > text.length() || !current.find(from)) {
+        return false;
+      }
+      from = current.end();
+      if (current.start() == from) {
+        from += from < text.length() ? Character.charCount(text.codePointAt(from)) : 1;
+      }
+      return true;
+    }
+  }
+}
