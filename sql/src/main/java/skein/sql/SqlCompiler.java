@@ -3,16 +3,21 @@ package skein.sql;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.QualifiedName;
-import skein.core.error.SqlError;
+import skein.core.plan.PlanNode;
 import skein.core.type.SqlType;
+import skein.sql.bind.Binder;
+import skein.sql.bind.Placeholders;
+import skein.sql.bind.WriteBinder;
 import skein.sql.command.Command;
 import skein.sql.command.Description;
 import skein.sql.command.Environment;
 import skein.sql.command.Field;
 import skein.sql.command.Parameter;
+import skein.sql.optimizer.Optimizer;
+import skein.sql.parser.SqlText;
+import skein.sql.syntax.Statement;
 
 /// Turns SQL text into commands. Every method reports bad input as a [SqlError].
-@SuppressWarnings("DoNotCallSuggester")
 public final class SqlCompiler {
   /// The name of the [skein.core.plan.PlanNode.Supplied] through which a plan reads an upload.
   public static final QualifiedName UPLOAD = new QualifiedName("skein", "upload");
@@ -21,23 +26,33 @@ public final class SqlCompiler {
 
   /// Parses one statement, which may end in a semicolon.
   public static ParsedStatement parse(String sql) {
-    return new ParsedStatement(sql);
+    return new ParsedStatement(SqlText.statement(sql));
   }
 
   /// Parses any number of statements that semicolons separate.
   public static List<ParsedStatement> parseScript(String sql) {
-    return List.of(parse(sql));
+    return SqlText.script(sql).stream().map(ParsedStatement::new).toList();
   }
 
   /// Finds a statement's result columns and parameter types, without planning it. The next
   /// [#compile] reuses this work if it can.
   public static Description describe(ParsedStatement statement, Environment environment) {
-    throw SqlError.unsupported("this statement");
+    var placeholders = Placeholders.unbound(statement.parameterCount());
+    BoundStatement bound = new StatementBinder(environment, placeholders).bind(statement.syntax());
+    if (statement.parameterCount() == 0) {
+      statement.keep(bound, environment);
+    }
+    return new Description(bound.fields(), placeholders.types());
   }
 
   public static Command compile(
       ParsedStatement statement, List<Parameter> parameters, Environment environment) {
-    throw SqlError.unsupported("this statement");
+    var placeholders = Placeholders.bound(statement.parameterCount(), parameters);
+    BoundStatement bound = statement.take(environment);
+    if (bound == null) {
+      bound = new StatementBinder(environment, placeholders).bind(statement.syntax());
+    }
+    return bound.compile(environment);
   }
 
   /// Plans a one-row `INSERT … VALUES` for many sets of parameters at once. The plan reads them as
@@ -46,7 +61,15 @@ public final class SqlCompiler {
   /// @return null if the statement is of another kind, and has to be compiled for each set
   public static Command.@Nullable Write compileBatch(
       ParsedStatement statement, List<SqlType> parameterTypes, Environment environment) {
-    return null;
+    if (!(statement.syntax() instanceof Statement.Insert insert)) {
+      return null;
+    }
+    var placeholders = Placeholders.columns(statement.parameterCount(), parameterTypes);
+    WriteBinder.Write write =
+        new Binder(environment, placeholders)
+            .writes()
+            .batch(insert, new PlanNode.Supplied(UPLOAD, parameterTypes));
+    return write == null ? null : plan(write, environment);
   }
 
   /// Plans the insert of a client's rows, which the plan reads from [#UPLOAD]. Fields are matched
@@ -55,6 +78,10 @@ public final class SqlCompiler {
   /// @param table the table's name, alone or after its schema's
   public static Command.Write upload(
       List<String> table, List<Field> fields, Environment environment) {
-    throw SqlError.unsupported("uploading");
+    return plan(new Binder(environment).writes().upload(table, fields, UPLOAD), environment);
+  }
+
+  private static Command.Write plan(WriteBinder.Write write, Environment environment) {
+    return new Command.Write(write.target(), Optimizer.plan(write.rows(), environment).plan());
   }
 }

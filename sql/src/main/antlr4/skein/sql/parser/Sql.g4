@@ -1,0 +1,424 @@
+// PostgreSQL's dialect, with Greenplum's and YMatrix's table clauses.
+//
+// No decision looks past an expression or a subquery, so parsing takes linear time. `refuse` marks
+// where valid SQL that Skein does not run begins; what follows that point is not described.
+grammar Sql;
+
+options {
+    superClass = ParserBase;
+    caseInsensitive = true;
+}
+
+// The lexer makes none of these. `Tokenizer` gives a word the type of the keyword that it spells,
+// and OPEN_QUERY to each parenthesis that encloses a query.
+tokens {
+    OPEN_QUERY,
+    ALL, ALTER, ANALYSE, ANALYZE, AND, ANY, ARRAY, AS, ASC, ASYMMETRIC, AT, AUTHORIZATION, BETWEEN,
+    BOTH, BY, CALL, CASCADE, CASE, CAST, CHECK, COLLATE, COLUMN, CONSTRAINT, COPY, CREATE, CROSS,
+    CURRENT_CATALOG, CURRENT_DATE, CURRENT_ROLE, CURRENT_SCHEMA, CURRENT_TIME, CURRENT_TIMESTAMP,
+    CURRENT_USER, CYCLE, DATA, DAY, DEFAULT, DELETE, DESC, DISTINCT, DISTRIBUTED, DROP, ELSE, END,
+    ESCAPE, EXCEPT, EXISTS, EXPLAIN, EXTRACT, FALSE, FETCH, FILTER, FIRST, FOR, FOREIGN, FROM, FULL,
+    GROUP, GROUPING, HAVING, HOUR, IF, ILIKE, IN, INHERITS, INNER, INSERT, INTERSECT, INTO, IS, ISNULL,
+    JOIN, LAST, LATERAL, LEADING, LEFT, LIKE, LIMIT, LOCAL, LOCALTIME, LOCALTIMESTAMP, LOCATION,
+    MATERIALIZED, MERGE, MINUTE, MONTH, NATURAL, NEXT, NO, NOT, NOTNULL, NULL, NULLS, OF, OFFSET, ON,
+    ONLY, OR, ORDER, OUTER, OVER, OVERLAPS, OVERLAY, OVERRIDING, OWNER, PARTITION, PLACING, POSITION,
+    PRECISION, PRIMARY, RANDOMLY, RECURSIVE, REFERENCES, REPLACE, REPLICATED, RESET, RESTRICT,
+    RETURNING, RIGHT, ROW, ROWS, SCHEMA, SEARCH, SECOND, SELECT, SESSION, SESSION_USER, SET, SETS,
+    SHOW, SIMILAR, SOME, SUBPARTITION, SUBSTRING, SYMMETRIC, TABLE, TABLESAMPLE, TABLESPACE, THEN, TIES,
+    TIME, TO, TRAILING, TRIM, TRUE, UNION, UNIQUE, UNKNOWN, UPDATE, USER, USING, VALUES, VARIADIC,
+    VARYING, VERBOSE, VIEW, WHEN, WHERE, WINDOW, WITH, WITHIN, WITHOUT, YEAR, ZONE
+}
+
+wholeStatement: statement EOF;
+
+wholeExpression: expression EOF;
+
+statement
+    : data                                                                    # dataStatement
+    | EXPLAIN (optionList | analyze=(ANALYZE | ANALYSE)? verbose=VERBOSE?) statement  # explain
+    | COPY copySubject copySource                                             # copy
+    | CREATE SCHEMA ifNotExists? identifier? schemaExtra?                     # createSchema
+    | CREATE TABLE ifNotExists? qualifiedName tableShape? tableClause*
+      (AS query (WITH NO? DATA)? distribution?)?                               # createTable
+    | CREATE (OR REPLACE)? VIEW qualifiedName names? viewOptions? AS query viewOptions?  # createView
+    | CREATE TABLESPACE identifier (OWNER {refuse("OWNER");})?
+      LOCATION string (WITH optionList)?                                        # createTablespace
+    | DROP kind=(SCHEMA | TABLE | VIEW | TABLESPACE) ifExists?
+      qualifiedName (',' qualifiedName)* (CASCADE | RESTRICT)?                # drop
+    | ALTER TABLE ifExists? (ONLY {refuse("ONLY");})? qualifiedName alteration  # alterTable
+    | (ANALYZE | ANALYSE) analyzeOptions? (analyzed (',' analyzed)*)?         # analyze
+    | CALL qualifiedName '(' expressions? ')'                                 # callProcedure
+    | SET (SESSION | LOCAL {refuse("SET LOCAL");})? assignment                # set
+    | RESET (ALL | settingName)                                               # reset
+    | SHOW (ALL | settingName)                                                # show
+    ;
+
+// Queries and inserts
+
+data: with? (queryBody | insert | otherWrite);
+
+otherWrite: (UPDATE | DELETE | MERGE) {refuse(previousWord());};
+
+insert
+    : INSERT INTO qualifiedName (AS identifier)? names? (OVERRIDING {refuse("OVERRIDING");})?
+      (query | DEFAULT VALUES)
+      (ON {refuse("ON CONFLICT");} | RETURNING {refuse("RETURNING");})?
+    ;
+
+query: with? queryBody;
+
+subquery: OPEN_QUERY query ')';
+
+with: WITH RECURSIVE? commonTable (',' commonTable)*;
+
+commonTable
+    : identifier names? AS (NOT? MATERIALIZED)?
+      (subquery | '(' (INSERT | UPDATE | DELETE | MERGE) {refuse(previousWord() + " in WITH");})
+      ((SEARCH | CYCLE) {refuse("a recursive query");})?
+    ;
+
+queryBody
+    : queryTerm orderBy? (limit offset? | offset limit?)? (FOR {refuse("locking rows with FOR");})?
+    ;
+
+queryTerm
+    : queryTerm operator=INTERSECT quantifier? queryTerm                      # setOperation
+    | queryTerm operator=(UNION | EXCEPT) quantifier? queryTerm               # setOperation
+    | SELECT quantifier? (ON {refuse("DISTINCT ON");})? (selectItem (',' selectItem)*)?
+      (INTO {refuse("SELECT INTO");})?
+      (FROM fromItem (',' fromItem)*)?
+      (WHERE where=expression)?
+      (GROUP BY (ALL | DISTINCT)? groupItem (',' groupItem)*)?
+      (HAVING having=expression)?
+      (WINDOW {refuse("WINDOW");})?                                           # select
+    | VALUES valuesRow (',' valuesRow)*                                       # values
+    | TABLE qualifiedName                                                     # wholeTable
+    | subquery                                                                # nestedQuery
+    ;
+
+quantifier: ALL | DISTINCT;
+
+valuesRow: '(' expressions ')' | soleSubquery;
+
+selectItem: (qualifiedName '.')? STAR | expression (AS label | bareLabel)?;
+
+groupItem: expression | '(' ')' | GROUPING SETS {refuse("GROUPING SETS");};
+
+orderBy: ORDER BY sortItem (',' sortItem)*;
+
+sortItem: expression (ASC | DESC | USING {refuse("ORDER BY with USING");})? (NULLS (FIRST | LAST))?;
+
+limit
+    : LIMIT (ALL | expression)
+    | FETCH (FIRST | NEXT) operand? (ROW | ROWS) (ONLY | WITH TIES {refuse("WITH TIES");})
+    ;
+
+offset: OFFSET expression (ROW | ROWS)?;
+
+fromItem: fromPrimary join*;
+
+join
+    : CROSS JOIN fromPrimary
+    | NATURAL joinKind? JOIN fromPrimary
+    | joinKind? JOIN fromItem (ON expression | USING names (AS {refuse("an alias of USING");})?)
+    ;
+
+joinKind: INNER | (LEFT | RIGHT | FULL) OUTER?;
+
+fromPrimary
+    : (ONLY {refuse("ONLY");})? qualifiedName alias?
+      (TABLESAMPLE {refuse("TABLESAMPLE");})?                                 # namedTable
+    | LATERAL? subquery alias?                                                # derivedTable
+    | LATERAL? functionName '(' arguments? ')' ordinality? alias?             # functionTable
+    | ROWS FROM {refuse("ROWS FROM");}                                        # functionTables
+    | '(' fromItem ')' alias?                                                 # nestedJoin
+    ;
+
+ordinality: WITH IDENTIFIER {refuseIfAmong("ORDINALITY");};
+
+alias: AS? identifier names?;
+
+// Expressions. In both rules the operators that bind most tightly come first.
+
+expressions: expression (',' expression)*;
+
+expression
+    : operand predicate?                                                      # predicated
+    | expression comparator quantified                                        # quantifiedComparison
+    | expression comparator expression                                        # comparison
+    | expression IS NOT? DISTINCT FROM operand                                # distinctTest
+    | expression (IS NOT? test=(NULL | TRUE | FALSE | UNKNOWN) | test=(ISNULL | NOTNULL))  # valueTest
+    | expression IS NOT? IDENTIFIER {refuseIfAmong("JSON", "NORMALIZED", "DOCUMENT");} # otherTest
+    | NOT expression                                                          # negation
+    | expression operator=AND expression                                      # logical
+    | expression operator=OR expression                                       # logical
+    ;
+
+comparator: '=' | '<>' | '!=' | '<' | '<=' | '>' | '>=';
+
+quantified: (ANY | SOME | ALL) (subquery | '(' {refuse("an array");});
+
+predicate
+    : NOT? BETWEEN (SYMMETRIC | ASYMMETRIC)? low=operand AND high=operand     # between
+    | NOT? IN (subquery | '(' expressions ')')                                # in
+    | NOT? (LIKE | ILIKE | SIMILAR TO)
+      (pattern=operand (ESCAPE escape=operand)? | (ANY | SOME | ALL) {refuse("a list of patterns");})  # like
+    | OVERLAPS {refuse("OVERLAPS");}                                          # overlaps
+    ;
+
+operand
+    : (INTEGER | DECIMAL)                                                     # number
+    | string                                                                  # text
+    | value=(TRUE | FALSE | NULL | DEFAULT)                                   # keywordValue
+    | PARAMETER                                                               # parameter
+    | scalarType string intervalFields?                                       # typedLiteral
+    | qualifiedName                                                           # column
+    | qualifiedName '.' STAR {refuse("a whole row as a value");}              # wholeRow
+    | functionName ('(' (STAR | quantifier? arguments orderBy?)? ')' | soleSubquery)
+      callSuffix                                                              # call
+    | '(' expressions ')' ('.' {refuse("a field of a row");})?                # parenthesized
+    | ROW ('(' expressions ')' | soleSubquery)                                # row
+    | subquery                                                                # scalarSubquery
+    | EXISTS subquery                                                         # exists
+    | CASE subject=expression? when+ (ELSE otherwise=expression)? END         # case
+    | CAST '(' expression AS type ')'                                         # cast
+    | EXTRACT '(' (identifier | string) FROM expression ')'                   # extract
+    | POSITION '(' operand IN operand ')'                                     # position
+    | SUBSTRING '(' expression substringRange ')'                             # substring
+    | OVERLAY '(' expression
+      (PLACING expression FROM expression (FOR expression)? | (',' expression)+) ')'  # overlay
+    | TRIM ('(' (BOTH | LEADING | TRAILING)?
+      (FROM from=expressions | first=expressions (FROM from=expressions)?) ')' | soleSubquery)  # trim
+    | name=(CURRENT_DATE | CURRENT_TIME | CURRENT_TIMESTAMP | LOCALTIME | LOCALTIMESTAMP
+      | CURRENT_USER | CURRENT_ROLE | SESSION_USER | USER | CURRENT_CATALOG | CURRENT_SCHEMA)
+      ('(' INTEGER? ')')?                                                     # sessionValue
+    | (ARRAY {refuse("an array");} | BITS {refuse("a bit string");})          # otherValue
+    | operand '[' {refuse("a subscript");}                                    # subscript
+    | operand '::' type                                                       # postfixCast
+    | operator=('+' | '-') operand                                            # prefix
+    | operand COLLATE qualifiedName                                           # collate
+    | operand AT TIME ZONE operand                                            # atTimeZone
+    | operand operator='^' operand                                            # infix
+    | operand operator=(STAR | '/' | '%') operand                             # infix
+    | operand operator=('+' | '-') operand                                    # infix
+    | operator=OPERATOR operand                                               # prefix
+    | operand operator=OPERATOR operand                                       # infix
+    | operand OTHER_OPERATOR {refuse("the operator " + previousWord());}      # otherInfix
+    ;
+
+// A list whose only entry is a scalar subquery. It looks like a query in two pairs of parentheses.
+soleSubquery: OPEN_QUERY subquery ')';
+
+arguments: argument (',' argument)*;
+
+argument
+    : expression (('=>' | ':=') {refuse("a named argument");})?
+    | VARIADIC {refuse("VARIADIC");}
+    ;
+
+callSuffix
+    : (WITHIN GROUP {refuse("WITHIN GROUP");})?
+      (FILTER '(' WHERE expression ')')?
+      (OVER {refuse("a window function");})?
+    ;
+
+when: WHEN condition=expression THEN result=expression;
+
+substringRange
+    : FROM from=expression (FOR count=expression)?
+    | FOR count=expression (FROM from=expression)?
+    | ',' from=expression (',' count=expression)?
+    ;
+
+type: scalarType intervalFields? (('[' | ARRAY) {refuse("an array");})?;
+
+scalarType
+    : (identifier '.')? identifier (PRECISION | VARYING)?
+      ('(' signedNumber (',' signedNumber)* ')')? ((WITH | WITHOUT) TIME ZONE)?
+    ;
+
+intervalFields: intervalField (TO intervalField)?;
+
+intervalField: unit=(YEAR | MONTH | DAY | HOUR | MINUTE | SECOND) ('(' INTEGER ')')?;
+
+// Definitions
+
+ifExists: IF EXISTS;
+
+ifNotExists: IF NOT EXISTS;
+
+schemaExtra: AUTHORIZATION {refuse("AUTHORIZATION");} | CREATE {refuse("CREATE within CREATE SCHEMA");};
+
+tableShape
+    : '(' (tableElement (',' tableElement)*)? ')'
+    | PARTITION OF qualifiedName ('(' {refuse("a constraint of a partition");})? partitionBound
+    | OF {refuse("a typed table");}
+    ;
+
+tableElement
+    : identifier (type columnConstraint*)?
+    | (CONSTRAINT identifier)? unenforcedConstraint
+    | (LIKE | COLUMN) {refuse(previousWord() + " in a table definition");}
+    ;
+
+columnConstraint
+    : (CONSTRAINT identifier)? (NOT? NULL | DEFAULT operand | unenforcedConstraint)
+    | COLLATE qualifiedName
+    | IDENTIFIER {refuseIfAmong("GENERATED", "ENCODING", "COMPRESSION", "STORAGE", "DEFERRABLE");}
+    ;
+
+unenforcedConstraint
+    : (PRIMARY | FOREIGN) {refuse(previousWord() + " KEY");}
+    | (UNIQUE | CHECK | REFERENCES) {refuse(previousWord());}
+    ;
+
+partitionBound
+    : DEFAULT
+    | FOR VALUES FROM '(' from=expressions ')' TO '(' to=expressions ')'
+    | FOR VALUES IN '(' listed=expressions ')'
+    | FOR VALUES WITH {refuse("hash partitioning");}
+    ;
+
+tableClause
+    : distribution                                                            # distributedBy
+    | PARTITION BY identifier '(' expressions ')'
+      (('(' | SUBPARTITION) {refuse("Greenplum's classic partition syntax");})?  # partitionBy
+    | ORDER BY '(' sortItem (',' sortItem)* ')'                               # sortedBy
+    | WITH optionList                                                           # storageOptions
+    | USING identifier                                                        # accessMethod
+    | TABLESPACE identifier                                                   # inTablespace
+    | (INHERITS {refuse("INHERITS");} | ON {refuse("ON COMMIT");})            # otherTableClause
+    ;
+
+distribution: DISTRIBUTED (BY names | RANDOMLY | REPLICATED | IDENTIFIER {refuseIfAmong("MASTERONLY");});
+
+viewOptions: WITH {refuse("a view with options");};
+
+alteration
+    : SET TABLESPACE identifier (',' {refuse("more than one action in ALTER TABLE");})?
+    | (SET ~TABLESPACE | label) {refuse("ALTER TABLE other than SET TABLESPACE");}
+    ;
+
+// Utilities
+
+copySubject: qualifiedName names? | (OPEN_QUERY | '(') {refuse("COPY TO");};
+
+copySource
+    : FROM (string | IDENTIFIER {refuseIfAmong("STDIN", "PROGRAM");})
+      WITH? (optionList | oldCopyOption*)
+      (WHERE {refuse("COPY with WHERE");} | ON {refuse("ON SEGMENT");})?
+    | TO {refuse("COPY TO");}
+    ;
+
+oldCopyOption
+    : name=(IDENTIFIER | NULL | ESCAPE) (AS? string)?
+    | (INTEGER | NOT | STAR | ',') {refuse("this option of COPY");}
+    ;
+
+analyzeOptions: (VERBOSE | '(') {refuse("ANALYZE with options");};
+
+analyzed: qualifiedName names?;
+
+assignment
+    : TIME ZONE (DEFAULT | LOCAL | optionValue (string {refuse("an interval as a time zone");})?)
+    | SCHEMA string
+    | qualifiedName (TO | '=') (DEFAULT | optionValue (',' optionValue)*)
+    ;
+
+settingName: TIME ZONE | qualifiedName;
+
+optionList: '(' option (',' option)* ')';
+
+option: label ('.' label)? ('='? optionValue | STAR | names)?;
+
+optionValue: string | signedNumber | identifier | TRUE | FALSE | ON;
+
+signedNumber: ('+' | '-')? (INTEGER | DECIMAL);
+
+// Names
+
+string: STRING | ESCAPED_STRING | DOLLAR_STRING | UNICODE_PREFIX {refuse("the prefix U&");};
+
+names: '(' identifier (',' identifier)* ')';
+
+qualifiedName: identifier ('.' label)*;
+
+functionName: identifier '.' label | IDENTIFIER | QUOTED_IDENTIFIER | freeWord | suffixWord | LEFT | RIGHT;
+
+identifier: IDENTIFIER | QUOTED_IDENTIFIER | freeWord | suffixWord | syntaxFunction;
+
+bareLabel: IDENTIFIER | QUOTED_IDENTIFIER | freeWord | syntaxFunction;
+
+label: identifier | reservedWord;
+
+// Keywords that can name anything.
+freeWord
+    : ALTER | AT | BY | CALL | CASCADE | COPY | CYCLE | DATA | DELETE | DROP | ESCAPE | EXPLAIN | FIRST
+    | GROUPING | IF | INHERITS | INSERT | LAST | LOCAL | LOCATION | MATERIALIZED | MERGE | NEXT | NO
+    | NULLS | OF | OVERRIDING | OWNER | RANDOMLY | RECURSIVE | REPLACE | REPLICATED | RESET | RESTRICT
+    | ROWS | SCHEMA | SEARCH | SESSION | SET | SETS | SHOW | SUBPARTITION | TABLESPACE | TIES | TIME
+    | UNKNOWN | UPDATE | VIEW | ZONE
+    ;
+
+// Keywords that can continue an expression, and so need AS to name a result column.
+suffixWord
+    : DAY | FILTER | HOUR | MINUTE | MONTH | OVER | PARTITION | PRECISION | SECOND | VARYING | WITHIN
+    | WITHOUT | YEAR
+    ;
+
+// Keywords that mean something of their own before a parenthesis.
+syntaxFunction: EXISTS | EXTRACT | OVERLAY | POSITION | ROW | SUBSTRING | TRIM | VALUES;
+
+reservedWord
+    : ALL | ANALYSE | ANALYZE | AND | ANY | ARRAY | AS | ASC | ASYMMETRIC | AUTHORIZATION | BETWEEN
+    | BOTH | CASE | CAST | CHECK | COLLATE | COLUMN | CONSTRAINT | CREATE | CROSS | CURRENT_CATALOG
+    | CURRENT_DATE | CURRENT_ROLE | CURRENT_SCHEMA | CURRENT_TIME | CURRENT_TIMESTAMP | CURRENT_USER
+    | DEFAULT | DESC | DISTINCT | DISTRIBUTED | ELSE | END | EXCEPT | FALSE | FETCH | FOR | FOREIGN
+    | FROM | FULL | GROUP | HAVING | ILIKE | IN | INNER | INTERSECT | INTO | IS | ISNULL | JOIN
+    | LATERAL | LEADING | LEFT | LIKE | LIMIT | LOCALTIME | LOCALTIMESTAMP | NATURAL | NOT | NOTNULL
+    | NULL | OFFSET | ON | ONLY | OR | ORDER | OUTER | OVERLAPS | PLACING | PRIMARY | REFERENCES
+    | RETURNING | RIGHT | SELECT | SESSION_USER | SIMILAR | SOME | SYMMETRIC | TABLE | TABLESAMPLE
+    | THEN | TO | TRAILING | TRUE | UNION | UNIQUE | USER | USING | VARIADIC | VERBOSE | WHEN | WHERE
+    | WINDOW | WITH
+    ;
+
+// Tokens
+
+OPEN: '(';
+CLOSE: ')';
+DOT: '.';
+STAR: '*';
+SEMICOLON: ';';
+
+OPERATOR: '||' | '|' | '&' | '#' | '<<' | '>>' | '@' | '|/' | '||/' | '^@' | '!'? '~' '~'? '*'?;
+
+// Those of arrays, JSON and text search.
+OTHER_OPERATOR: '->' | '->>' | '#>' | '#>>' | '@>' | '<@' | '&&' | '@@' | '<->';
+
+INTEGER: DIGITS | '0x' ('_'? [0-9a-f])+ | '0o' ('_'? [0-7])+ | '0b' ('_'? [01])+;
+DECIMAL: (DIGITS '.' DIGITS? | '.' DIGITS) EXPONENT? | DIGITS EXPONENT;
+NUMBER_WITH_JUNK: (DIGITS ('.' DIGITS?)? | '.' DIGITS) LETTER;
+PARAMETER: '$' [0-9]+ | '?';
+
+// Strings that only a line break separates are one string.
+STRING: 'n'? QUOTED (CONTINUATION QUOTED)*;
+ESCAPED_STRING: 'e\'' (~['\\] | '\'\'' | '\\' .)* '\'';
+BITS: [bx] QUOTED;
+UNICODE_PREFIX: 'u&' ['"];
+
+// These two match only the opening; `Tokenizer` finds the end, which a regular language cannot.
+DOLLAR_STRING: '$' (LETTER (LETTER | [0-9])*)? '$';
+BLOCK_COMMENT: '/*';
+
+IDENTIFIER: LETTER (LETTER | [0-9$])*;
+QUOTED_IDENTIFIER: '"' (~'"' | '""')* '"';
+
+LINE_COMMENT: '--' ~[\r\n]* -> skip;
+SPACE: [ \t\r\n\f\u000B]+ -> skip;
+STRAY: .;
+
+fragment QUOTED: '\'' (~'\'' | '\'\'')* '\'';
+fragment CONTINUATION: [ \t]* [\r\n] [ \t\r\n]*;
+fragment DIGITS: [0-9] ('_'? [0-9])*;
+fragment EXPONENT: 'e' [+-]? DIGITS;
+fragment LETTER options { caseInsensitive = false; }: [a-zA-Z_\u0080-\u{10FFFF}];

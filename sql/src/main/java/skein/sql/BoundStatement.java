@@ -1,0 +1,97 @@
+package skein.sql;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
+import skein.core.catalog.Table;
+import skein.core.error.SqlError;
+import skein.core.plan.QueryPlan;
+import skein.sql.algebra.Algebra;
+import skein.sql.bind.BoundQuery;
+import skein.sql.bind.WriteBinder;
+import skein.sql.command.Command;
+import skein.sql.command.Environment;
+import skein.sql.command.Field;
+import skein.sql.define.Tables;
+import skein.sql.optimizer.Optimizer;
+import skein.sql.syntax.Statement;
+
+/// A statement whose names and types are known. What is left to do depends on the environment of
+/// its execution.
+sealed interface BoundStatement {
+  /// The columns of its result.
+  default List<Field> fields() {
+    return List.of();
+  }
+
+  Command compile(Environment environment);
+
+  /// A statement that has no plan. It is checked only when it is compiled, because describing it
+  /// tells nothing.
+  record Action(Function<Environment, Command> command) implements BoundStatement {
+    @Override
+    public Command compile(Environment environment) {
+      return command.apply(environment);
+    }
+  }
+
+  /// A statement that EXPLAIN can show.
+  sealed interface Plannable extends BoundStatement {
+    /// @param planner plans the statement's algebra, if there is anything to run
+    Command compile(Environment environment, Function<RelNode, QueryPlan> planner);
+
+    @Override
+    default Command compile(Environment environment) {
+      return compile(environment, rows -> Optimizer.plan(rows, environment).plan());
+    }
+  }
+
+  record Rows(List<Field> fields, RelNode rows) implements Plannable {
+    @Override
+    public Command compile(Environment environment, Function<RelNode, QueryPlan> planner) {
+      return new Command.Query(fields, planner.apply(rows));
+    }
+  }
+
+  record Write(WriteBinder.Write write) implements Plannable {
+    @Override
+    public Command compile(Environment environment, Function<RelNode, QueryPlan> planner) {
+      return new Command.Write(write.target(), planner.apply(write.rows()));
+    }
+  }
+
+  record TableAs(Statement.CreateTable create, BoundQuery query, boolean withData)
+      implements Plannable {
+    @Override
+    public Command compile(Environment environment, Function<RelNode, QueryPlan> planner) {
+      Table table = Tables.define(create, query.fields(), environment);
+      return table != null && withData
+          ? new Command.CreateTableAs(table, planner.apply(Algebra.insert(query.rows(), table)))
+          : new Command.Define(Tables.change(table));
+    }
+  }
+
+  record Explain(Plannable statement, boolean analyze) implements BoundStatement {
+    @Override
+    public List<Field> fields() {
+      return Command.Explain.FIELDS;
+    }
+
+    @Override
+    public Command compile(Environment environment) {
+      var plans = new ArrayList<Optimizer.Result>();
+      Command command =
+          statement.compile(
+              environment,
+              rows -> {
+                plans.add(Optimizer.plan(rows, environment));
+                return plans.getFirst().plan();
+              });
+      if (command instanceof Command.Planned planned) {
+        return new Command.Explain(planned, analyze, plans.getFirst().printer());
+      }
+      throw SqlError.unsupported("EXPLAIN of a CREATE TABLE AS that stores no rows");
+    }
+  }
+}

@@ -1,0 +1,143 @@
+package skein.sql.bind;
+
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+import skein.core.error.SqlError;
+import skein.core.error.SqlError.Position;
+import skein.core.error.SqlState;
+import skein.core.type.SqlType;
+import skein.core.value.Datum;
+import skein.sql.algebra.Algebra;
+import skein.sql.algebra.Rex;
+import skein.sql.syntax.Expression;
+import skein.sql.syntax.Query;
+
+/// Binds queries of every form.
+final class QueryBinder {
+  private final Context context;
+  private final Surroundings surroundings;
+
+  QueryBinder(Context context, Surroundings surroundings) {
+    this.context = context;
+    this.surroundings = surroundings;
+  }
+
+  BoundQuery bind(Query query) {
+    return draft(query).finish(context.coercions);
+  }
+
+  Draft draft(Query query) {
+    return switch (query) {
+      case Query.With with ->
+          new QueryBinder(context, WithClause.bind(with, context, surroundings)).draft(with.body());
+      case Query.Select select -> select(select, List.of()).bind(0, null);
+      case Query.Ordered ordered -> ordered(ordered);
+      case Query.Values values -> values(values.rows());
+      case Query.SetOperation operation -> setOperation(operation);
+    };
+  }
+
+  private SelectBinder select(Query.Select select, List<Query.SortItem> order) {
+    Source from = new FromBinder(context, surroundings).bind(select.from(), select.at());
+    return new SelectBinder(context, surroundings, select, from, order);
+  }
+
+  private Draft ordered(Query.Ordered ordered) {
+    SelectBinder binder;
+    if (ordered.body() instanceof Query.Select select) {
+      binder = select(select, ordered.order());
+    } else {
+      // Any other query is ordered by its result, as if that were a table.
+      Position at = ordered.at();
+      var all =
+          new Query.Select(
+              false, List.of(new Query.Star(null, at)), List.of(), null, null, null, at);
+      Source result = FromBinder.unnamed(bind(ordered.body()));
+      binder = new SelectBinder(context, surroundings, all, result, ordered.order());
+    }
+    Long offset =
+        rowCount(ordered.offset(), "OFFSET", SqlState.INVALID_ROW_COUNT_IN_RESULT_OFFSET_CLAUSE);
+    Long limit = rowCount(ordered.limit(), "LIMIT", SqlState.INVALID_ROW_COUNT_IN_LIMIT_CLAUSE);
+    return binder.bind(offset == null ? 0 : offset, limit);
+  }
+
+  private @Nullable Long rowCount(@Nullable Expression count, String clause, SqlState ifNegative) {
+    if (count == null) {
+      return null;
+    }
+    Operand operand = context.alone(clause, surroundings).whole(count);
+    RexNode rows = context.coercions.argument(operand, SqlType.BIGINT, clause);
+    Datum value = context.evaluate(rows, clause, count.at()).value();
+    if (value == null) {
+      return null;
+    }
+    if (value.asLong() < 0) {
+      throw SqlError.of(ifNegative, "%s must not be negative", clause).at(count.at());
+    }
+    return value.asLong();
+  }
+
+  private Draft values(List<List<Expression>> written) {
+    ExpressionBinder binder = context.alone("VALUES", surroundings);
+    Position at = written.getFirst().getFirst().at();
+    SelectList.checkWidth(written.getFirst().size(), at);
+    List<List<RexNode>> rows =
+        unifyColumns(written.stream().map(binder::bindAll).toList(), "VALUES");
+    List<SqlType> types = rows.getFirst().stream().map(Rex::type).toList();
+    List<String> names =
+        IntStream.rangeClosed(1, types.size()).mapToObj(number -> "column" + number).toList();
+    return Draft.of(context.algebra.values(types, rows), names, at);
+  }
+
+  private Draft setOperation(Query.SetOperation operation) {
+    String name = operation.operator().name();
+    List<Draft> drafts = operation.inputs().stream().map(this::draft).toList();
+    List<String> names = drafts.getFirst().names();
+    if (drafts.stream().anyMatch(draft -> draft.names().size() != names.size())) {
+      throw SqlError.of(
+              SqlState.SYNTAX_ERROR, "each %s query must have the same number of columns", name)
+          .at(operation.at());
+    }
+    if (names.isEmpty()) {
+      throw SqlError.unsupported(name + " of queries without columns").at(operation.at());
+    }
+    List<List<RexNode>> columns = unifyColumns(Lists.transform(drafts, Draft::outputs), name);
+    var inputs = new ArrayList<RelNode>();
+    drafts.forEach(draft -> inputs.add(draft.project(columns.get(inputs.size()))));
+    boolean all = operation.isAll();
+    RelNode rows =
+        switch (operation.operator()) {
+          case UNION -> Algebra.union(inputs, all);
+          case INTERSECT ->
+              inputs.stream()
+                  .reduce((left, right) -> Algebra.intersect(left, right, all))
+                  .orElseThrow();
+          case EXCEPT ->
+              inputs.stream()
+                  .reduce((left, right) -> Algebra.except(left, right, all))
+                  .orElseThrow();
+        };
+    return Draft.of(rows, names, operation.at());
+  }
+
+  /// Brings each column of `rows` to one type.
+  private List<List<RexNode>> unifyColumns(List<List<Operand>> rows, String construct) {
+    var unified = new ArrayList<List<RexNode>>(rows.size());
+    int width = rows.getFirst().size();
+    rows.forEach(_ -> unified.add(new ArrayList<>(width)));
+    for (int index = 0; index < width; index++) {
+      int position = index;
+      List<RexNode> column =
+          context.coercions.unify(Lists.transform(rows, row -> row.get(position)), construct);
+      for (int row = 0; row < rows.size(); row++) {
+        unified.get(row).add(column.get(row));
+      }
+    }
+    return unified;
+  }
+}

@@ -1,0 +1,164 @@
+package skein.sql.bind;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import skein.core.catalog.Column;
+import skein.core.catalog.QualifiedName;
+import skein.core.catalog.Relation;
+import skein.core.catalog.Table;
+import skein.core.catalog.View;
+import skein.core.error.SqlError;
+import skein.core.error.SqlState;
+import skein.sql.command.Environment;
+import skein.sql.command.SystemView;
+import skein.sql.syntax.Name;
+
+/// Looks up tables and views along a search path, and remembers those that it found.
+public final class Relations {
+  /// Schemas that hold only system views.
+  private static final List<String> SYSTEM_SCHEMAS = List.of("skein", "information_schema");
+
+  private static final Pattern POSTGRES_CATALOG =
+      Pattern.compile(
+          "(pg_catalog|information_schema|gp_toolkit)\\..*|pg_[a-z_]+|gp_segment_configuration");
+
+  private final Environment environment;
+  private final List<String> searchPath;
+  private final Predicate<Relation> isVisible;
+  private final Set<Long> found = new LinkedHashSet<>();
+
+  public Relations(Environment environment) {
+    this(environment, environment.settings().searchPath(), _ -> true);
+  }
+
+  private Relations(
+      Environment environment, List<String> searchPath, Predicate<Relation> isVisible) {
+    this.environment = environment;
+    this.searchPath = searchPath;
+    this.isVisible = isVisible;
+  }
+
+  /// The lookup for a view's query. No relation that was made later can capture one of its names.
+  Relations within(View view) {
+    return new Relations(
+        environment, view.searchPath(), relation -> view.dependencies().contains(relation.id()));
+  }
+
+  /// The ids of all relations that were found so far.
+  public List<Long> found() {
+    return List.copyOf(found);
+  }
+
+  public static boolean isSystemSchema(String schema) {
+    return SYSTEM_SCHEMAS.contains(schema) || schema.startsWith("pg_");
+  }
+
+  /// The first schema of the search path that exists.
+  public @Nullable String currentSchema() {
+    return searchPath.stream()
+        .filter(environment.catalog().schemas()::contains)
+        .findFirst()
+        .orElse(null);
+  }
+
+  /// The schemas in which a name is looked up.
+  public List<String> schemasFor(Name name) {
+    return switch (name.parts().size()) {
+      case 1 -> searchPath;
+      case 2 -> List.of(name.parts().getFirst());
+      case 3 -> throw SqlError.unsupported("a name that includes a database").at(name.at());
+      default ->
+          throw SqlError.of(SqlState.SYNTAX_ERROR, "too many dotted names: %s", name).at(name.at());
+    };
+  }
+
+  public @Nullable Relation find(Name name) {
+    for (String schema : schemasFor(name)) {
+      Relation relation = environment.catalog().relation(new QualifiedName(schema, name.last()));
+      if (relation != null && isVisible.test(relation)) {
+        found.add(relation.id());
+        return relation;
+      }
+    }
+    return null;
+  }
+
+  @Nullable SystemView findSystemView(Name name) {
+    List<String> schemas = schemasFor(name);
+    return environment.systemViews().stream()
+        .filter(view -> view.name().name().equals(name.last()))
+        .filter(view -> schemas.contains(view.name().schema()))
+        .findFirst()
+        .orElse(null);
+  }
+
+  public Table table(Name name) {
+    Relation relation = find(name);
+    if (relation instanceof Table table) {
+      return table;
+    }
+    if (relation == null && findSystemView(name) == null) {
+      throw missing("relation", name);
+    }
+    throw SqlError.of(SqlState.WRONG_OBJECT_TYPE, "\"%s\" is not a table", name).at(name.at());
+  }
+
+  /// The error for a name that was not found.
+  public SqlError missing(String noun, Name name) {
+    if (POSTGRES_CATALOG.matcher(name.toString()).matches()) {
+      return SqlError.unsupported("the system catalog " + name).at(name.at());
+    }
+    var error =
+        SqlError.of(SqlState.UNDEFINED_TABLE, "%s \"%s\" does not exist", noun, name).at(name.at());
+    List<QualifiedName> known =
+        Stream.concat(
+                environment.catalog().relations().stream().map(Relation::name),
+                environment.systemViews().stream().map(SystemView::name))
+            .toList();
+    for (QualifiedName other : known) {
+      if (other.name().equals(name.last())) {
+        return error.hint("Did you mean \"%s\"?", other);
+      }
+    }
+    List<String> schemas = schemasFor(name);
+    return Spelling.suggest(
+        error,
+        name.last(),
+        known.stream().filter(other -> schemas.contains(other.schema())).map(QualifiedName::name));
+  }
+
+  /// The position of the column that a statement about `table` names.
+  public static int columnIndex(List<Column> columns, Name column, String table) {
+    for (int index = 0; index < columns.size(); index++) {
+      if (columns.get(index).name().equals(column.last())) {
+        return index;
+      }
+    }
+    throw Spelling.suggest(
+        SqlError.of(
+                SqlState.UNDEFINED_COLUMN,
+                "column \"%s\" of relation \"%s\" does not exist",
+                column,
+                table)
+            .at(column.at()),
+        column.last(),
+        columns.stream().map(Column::name));
+  }
+
+  /// The columns that a list names, each at most once.
+  public static List<Column> columns(List<Column> columns, List<Name> names, String table) {
+    var named = new LinkedHashSet<Column>();
+    for (Name name : names) {
+      if (!named.add(columns.get(columnIndex(columns, name, table)))) {
+        throw SqlError.of(SqlState.DUPLICATE_COLUMN, "column \"%s\" specified more than once", name)
+            .at(name.at());
+      }
+    }
+    return List.copyOf(named);
+  }
+}

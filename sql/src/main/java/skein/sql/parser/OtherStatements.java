@@ -1,0 +1,68 @@
+package skein.sql.parser;
+
+import com.google.common.base.Ascii;
+import java.util.List;
+import java.util.Set;
+import org.antlr.v4.runtime.Token;
+import skein.core.error.SqlError;
+
+/// Recognizes, by their first words, the statements of PostgreSQL and Greenplum that the grammar
+/// does not describe.
+final class OtherStatements {
+  private static final Set<String> VERBS =
+      words(
+          """
+          abort begin checkpoint close cluster comment commit deallocate declare discard do end
+          execute fetch grant import listen load lock move notify prepare reassign refresh reindex
+          release retrieve revoke rollback savepoint security start truncate unlisten vacuum""");
+
+  /// What can follow CREATE, CREATE OR REPLACE, ALTER or DROP.
+  private static final Set<String> OBJECTS =
+      words(
+          """
+          access aggregate cast collation constraint conversion database default directory domain
+          dynamic event extension external foreign function global group incremental index language
+          large local materialized operator owned policy procedural procedure profile protocol
+          publication readable recursive resource role routine rule sequence server statistics
+          subscription system temp temporary text transform trigger trusted type unique unlogged user
+          writable""");
+
+  private static final Set<String> UNALTERABLE = words("schema tablespace view");
+
+  /// What can follow SET or SET SESSION, other than the name of a setting.
+  private static final Set<String> SESSION_STATE =
+      words("authorization characteristics constraints names role transaction");
+
+  private OtherStatements() {}
+
+  private static Set<String> words(String text) {
+    return Set.of(text.split("\\s+"));
+  }
+
+  /// @throws SqlError with 0A000 if the tokens start such a statement
+  static void refuse(List<? extends Token> tokens) {
+    String verb = word(tokens, 0);
+    int subject =
+        switch (word(tokens, 1)) {
+          case "or" -> 3;
+          case "session" -> 2;
+          default -> 1;
+        };
+    String object = word(tokens, subject);
+    boolean isOther =
+        switch (verb) {
+          case "create", "drop" -> OBJECTS.contains(object);
+          case "alter" -> OBJECTS.contains(object) || UNALTERABLE.contains(object);
+          case "set", "show", "reset" -> SESSION_STATE.contains(object);
+          default -> false;
+        };
+    if (isOther || VERBS.contains(verb)) {
+      String feature = Ascii.toUpperCase(isOther ? verb + " " + object : verb);
+      throw SqlError.unsupported(feature).at(Tokens.at(tokens.getFirst()));
+    }
+  }
+
+  private static String word(List<? extends Token> tokens, int index) {
+    return index < tokens.size() ? tokens.get(index).getText() : "";
+  }
+}

@@ -1,0 +1,272 @@
+package skein.sql.parser;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import skein.core.error.SqlError;
+import skein.core.error.SqlError.Position;
+import skein.sql.syntax.Expression;
+import skein.sql.syntax.FromItem;
+import skein.sql.syntax.FromItem.Join;
+import skein.sql.syntax.Name;
+import skein.sql.syntax.Query;
+import skein.sql.syntax.Query.CommonTable;
+import skein.sql.syntax.Query.Ordered;
+import skein.sql.syntax.Query.Output;
+import skein.sql.syntax.Query.Select;
+import skein.sql.syntax.Query.SelectItem;
+import skein.sql.syntax.Query.SetOperation;
+import skein.sql.syntax.Query.SetOperator;
+import skein.sql.syntax.Query.SortItem;
+import skein.sql.syntax.Query.Star;
+import skein.sql.syntax.Query.Values;
+import skein.sql.syntax.Query.With;
+
+/// Builds queries from their parse trees.
+final class QueryBuilder {
+  private final Nesting nesting = new Nesting();
+  private final ExpressionBuilder expressions = new ExpressionBuilder(this, nesting);
+
+  ExpressionBuilder expressions() {
+    return expressions;
+  }
+
+  Query build(SqlParser.SubqueryContext subquery) {
+    return build(subquery.query());
+  }
+
+  Query build(SqlParser.QueryContext query) {
+    return with(query.with(), body(query.queryBody()));
+  }
+
+  Query with(SqlParser.@Nullable WithContext with, Query body) {
+    if (with == null) {
+      return body;
+    }
+    var tables = new ArrayList<CommonTable>();
+    for (var table : with.commonTable()) {
+      tables.add(
+          new CommonTable(
+              Names.of(table.identifier()), Names.list(table.names()), build(table.subquery())));
+    }
+    return new With(tables, with.RECURSIVE() != null, body);
+  }
+
+  Query body(SqlParser.QueryBodyContext body) {
+    Query query = term(body.queryTerm());
+    if (body.getChildCount() == 1) {
+      return query;
+    }
+    var ordered =
+        new Ordered(
+            query,
+            body.orderBy() == null ? List.of() : sortItems(body.orderBy().sortItem()),
+            body.limit() == null ? null : limit(body.limit()),
+            body.offset() == null ? null : expressions.build(body.offset().expression()),
+            Tokens.at(body));
+    return query instanceof Ordered inner ? merge(inner, ordered, body) : ordered;
+  }
+
+  /// Parentheses do not separate a query from these clauses: they all apply together.
+  private static Ordered merge(Ordered inner, Ordered outer, SqlParser.QueryBodyContext body) {
+    if ((!inner.order().isEmpty() && !outer.order().isEmpty())
+        || (inner.limit() != null && outer.limit() != null)
+        || (inner.offset() != null && outer.offset() != null)) {
+      throw Tokens.syntaxError(
+          "multiple ORDER BY, LIMIT or OFFSET clauses not allowed", body.getStop());
+    }
+    return new Ordered(
+        inner.body(),
+        inner.order().isEmpty() ? outer.order() : inner.order(),
+        inner.limit() == null ? outer.limit() : inner.limit(),
+        inner.offset() == null ? outer.offset() : inner.offset(),
+        outer.at());
+  }
+
+  private @Nullable Expression limit(SqlParser.LimitContext limit) {
+    if (limit.LIMIT() != null) {
+      return expressions.optional(limit.expression());
+    }
+    return limit.operand() == null
+        ? new Expression.NumberLiteral(BigDecimal.ONE, true, Tokens.at(limit))
+        : expressions.build(limit.operand());
+  }
+
+  List<SortItem> sortItems(List<SqlParser.SortItemContext> items) {
+    var built = new ArrayList<SortItem>();
+    for (var item : items) {
+      boolean isDescending = item.DESC() != null;
+      boolean nullsFirst = item.NULLS() == null ? isDescending : item.FIRST() != null;
+      built.add(new SortItem(expressions.build(item.expression()), isDescending, nullsFirst));
+    }
+    return built;
+  }
+
+  private Query term(SqlParser.QueryTermContext term) {
+    Position at = Tokens.at(term);
+    nesting.enter(at);
+    Query query =
+        switch (term) {
+          case SqlParser.SelectContext select -> select(select);
+          case SqlParser.SetOperationContext operation -> setOperation(operation);
+          case SqlParser.ValuesContext values -> values(values);
+          case SqlParser.NestedQueryContext nested -> build(nested.subquery());
+          case SqlParser.WholeTableContext table -> {
+            var from = new FromItem.Named(Names.of(table.qualifiedName()), null);
+            yield new Select(
+                false, List.of(new Star(null, at)), List.of(from), null, null, null, at);
+          }
+          default -> throw Tokens.syntaxError(term.getStart());
+        };
+    nesting.leave();
+    return query;
+  }
+
+  private Query setOperation(SqlParser.SetOperationContext operation) {
+    var terms = new ArrayList<SqlParser.QueryTermContext>();
+    SqlParser.QueryTermContext rest = operation;
+    while (rest instanceof SqlParser.SetOperationContext run
+        && run.operator.getType() == operation.operator.getType()
+        && isAll(run) == isAll(operation)) {
+      terms.add(run.queryTerm(1));
+      rest = run.queryTerm(0);
+    }
+    terms.add(rest);
+    var inputs = new ArrayList<Query>();
+    for (var term : terms.reversed()) {
+      inputs.add(term(term));
+    }
+    SetOperator operator =
+        switch (operation.operator.getType()) {
+          case SqlParser.UNION -> SetOperator.UNION;
+          case SqlParser.INTERSECT -> SetOperator.INTERSECT;
+          default -> SetOperator.EXCEPT;
+        };
+    return new SetOperation(operator, isAll(operation), inputs, Tokens.at(operation.operator));
+  }
+
+  private static boolean isAll(SqlParser.SetOperationContext operation) {
+    return operation.quantifier() != null && operation.quantifier().ALL() != null;
+  }
+
+  private Query values(SqlParser.ValuesContext values) {
+    var rows = new ArrayList<List<Expression>>();
+    for (var row : values.valuesRow()) {
+      rows.add(
+          row.expressions() != null
+              ? expressions.list(row.expressions())
+              : expressions.sole(row.soleSubquery()));
+      if (rows.getLast().size() != rows.getFirst().size()) {
+        throw Tokens.syntaxError("VALUES lists must all be the same length", row.getStart());
+      }
+    }
+    return new Values(rows);
+  }
+
+  private Query select(SqlParser.SelectContext select) {
+    var items = new ArrayList<SelectItem>();
+    for (var item : select.selectItem()) {
+      items.add(selectItem(item));
+    }
+    var from = new ArrayList<FromItem>();
+    for (var item : select.fromItem()) {
+      Nesting.check(from.size(), Tokens.at(item));
+      from.add(fromItem(item));
+    }
+    return new Select(
+        select.quantifier() != null && select.quantifier().DISTINCT() != null,
+        items,
+        from,
+        expressions.optional(select.where),
+        select.GROUP() == null ? null : groupKeys(select.groupItem()),
+        expressions.optional(select.having),
+        Tokens.at(select));
+  }
+
+  private SelectItem selectItem(SqlParser.SelectItemContext item) {
+    if (item.expression() == null) {
+      var table = item.qualifiedName();
+      return new Star(table == null ? null : Names.of(table), Tokens.at(item));
+    }
+    var label = item.label() != null ? item.label() : item.bareLabel();
+    return new Output(
+        expressions.build(item.expression()), label == null ? null : Names.text(label));
+  }
+
+  private List<Expression> groupKeys(List<SqlParser.GroupItemContext> items) {
+    var keys = new ArrayList<Expression>();
+    for (var item : items) {
+      switch (expressions.optional(item.expression())) {
+        case null -> {}
+        case Expression.Row row -> keys.addAll(row.operands());
+        case Expression.FunctionCall call
+            when List.of("rollup", "cube").contains(call.name().toString()) ->
+            throw SqlError.unsupported(call.name().last().toUpperCase(Locale.ROOT)).at(call.at());
+        case Expression key -> keys.add(key);
+      }
+    }
+    return keys;
+  }
+
+  private FromItem fromItem(SqlParser.FromItemContext item) {
+    FromItem joined = fromPrimary(item.fromPrimary());
+    List<SqlParser.JoinContext> joins = item.join();
+    for (var join : joins) {
+      nesting.enter(Tokens.at(join));
+      FromItem right =
+          join.fromItem() != null ? fromItem(join.fromItem()) : fromPrimary(join.fromPrimary());
+      joined = new Join(kind(join.joinKind()), joined, right, condition(join), Tokens.at(join));
+    }
+    joins.forEach(_ -> nesting.leave());
+    return joined;
+  }
+
+  private static Join.Kind kind(SqlParser.@Nullable JoinKindContext kind) {
+    return switch (kind == null ? SqlParser.INNER : kind.getStart().getType()) {
+      case SqlParser.LEFT -> Join.Kind.LEFT;
+      case SqlParser.RIGHT -> Join.Kind.RIGHT;
+      case SqlParser.FULL -> Join.Kind.FULL;
+      default -> Join.Kind.INNER;
+    };
+  }
+
+  private FromItem.Condition condition(SqlParser.JoinContext join) {
+    if (join.ON() != null) {
+      return new FromItem.On(expressions.build(join.expression()));
+    }
+    if (join.USING() != null) {
+      return new FromItem.Using(Names.list(join.names()));
+    }
+    return join.NATURAL() != null ? new FromItem.Natural() : new FromItem.Cross();
+  }
+
+  private FromItem fromPrimary(SqlParser.FromPrimaryContext primary) {
+    var named = primary.getRuleContext(SqlParser.AliasContext.class, 0);
+    FromItem.Alias alias =
+        named == null
+            ? null
+            : new FromItem.Alias(Names.of(named.identifier()), Names.list(named.names()));
+    return switch (primary) {
+      case SqlParser.NamedTableContext table ->
+          new FromItem.Named(Names.of(table.qualifiedName()), alias);
+      case SqlParser.DerivedTableContext derived ->
+          new FromItem.Derived(build(derived.subquery()), derived.LATERAL() != null, alias);
+      case SqlParser.FunctionTableContext function -> {
+        List<Expression> arguments = expressions.arguments(function.arguments());
+        Name name = Names.of(function.functionName());
+        yield new FromItem.FunctionRows(
+            new Expression.FunctionCall(name, arguments, false, false, null), alias);
+      }
+      case SqlParser.NestedJoinContext nested -> {
+        FromItem join = fromItem(nested.fromItem());
+        if (!(join instanceof Join)) {
+          throw Tokens.syntaxError(nested.CLOSE().getSymbol());
+        }
+        yield alias == null ? join : new FromItem.Aliased(join, alias);
+      }
+      default -> throw Tokens.syntaxError(primary.getStart());
+    };
+  }
+}

@@ -1,0 +1,205 @@
+package skein.sql.parser;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import skein.core.error.SqlError;
+import skein.core.error.SqlError.Position;
+import skein.sql.syntax.Name;
+import skein.sql.syntax.Option;
+import skein.sql.syntax.Query;
+import skein.sql.syntax.Statement;
+import skein.sql.syntax.Statement.Analyze;
+import skein.sql.syntax.Statement.Assign;
+import skein.sql.syntax.Statement.Call;
+import skein.sql.syntax.Statement.Copy;
+import skein.sql.syntax.Statement.CreateSchema;
+import skein.sql.syntax.Statement.CreateTablespace;
+import skein.sql.syntax.Statement.CreateView;
+import skein.sql.syntax.Statement.Drop;
+import skein.sql.syntax.Statement.Explain;
+import skein.sql.syntax.Statement.Insert;
+import skein.sql.syntax.Statement.Reset;
+import skein.sql.syntax.Statement.Select;
+import skein.sql.syntax.Statement.SetTablespace;
+import skein.sql.syntax.Statement.Show;
+
+/// Builds statements from their parse trees.
+final class StatementBuilder extends SqlBaseVisitor<Statement> {
+  private final QueryBuilder queries = new QueryBuilder();
+
+  Statement build(SqlParser.StatementContext statement) {
+    return statement.accept(this);
+  }
+
+  @Override
+  public Statement visitDataStatement(SqlParser.DataStatementContext tree) {
+    var data = tree.data();
+    var insert = data.insert();
+    if (insert == null) {
+      return new Select(queries.with(data.with(), queries.body(data.queryBody())));
+    }
+    Query source =
+        insert.query() == null ? null : queries.with(data.with(), queries.build(insert.query()));
+    return new Insert(Names.of(insert.qualifiedName()), Names.list(insert.names()), source);
+  }
+
+  @Override
+  public Statement visitExplain(SqlParser.ExplainContext tree) {
+    var options = new ArrayList<>(options(tree.optionList()));
+    if (tree.analyze != null) {
+      options.add(new Option("analyze", null, Tokens.at(tree.analyze)));
+    }
+    if (tree.verbose != null) {
+      options.add(new Option("verbose", null, Tokens.at(tree.verbose)));
+    }
+    var explained = tree.statement();
+    boolean hasPlan =
+        explained instanceof SqlParser.DataStatementContext
+            || (explained instanceof SqlParser.CreateTableContext create && create.query() != null);
+    if (!hasPlan) {
+      throw Tokens.syntaxError(explained.getStart());
+    }
+    return new Explain(build(explained), options, Tokens.at(tree));
+  }
+
+  @Override
+  public Statement visitCopy(SqlParser.CopyContext tree) {
+    var source = tree.copySource();
+    var options = new ArrayList<>(options(source.optionList()));
+    for (var option : source.oldCopyOption()) {
+      String name = option.name.getText();
+      Position at = Tokens.at(option);
+      options.add(
+          name.equals("csv") || name.equals("binary")
+              ? new Option("format", name, at)
+              : new Option(
+                  name, option.string() == null ? null : Literals.string(option.string()), at));
+    }
+    return new Copy(
+        Names.of(tree.copySubject().qualifiedName()),
+        Names.list(tree.copySubject().names()),
+        Literals.string(source.string()),
+        options,
+        Tokens.at(source.string()));
+  }
+
+  @Override
+  public Statement visitCreateSchema(SqlParser.CreateSchemaContext tree) {
+    if (tree.identifier() == null) {
+      throw Tokens.syntaxError("CREATE SCHEMA needs a name", tree.getStop());
+    }
+    return new CreateSchema(Names.of(tree.identifier()), tree.ifNotExists() != null);
+  }
+
+  @Override
+  public Statement visitCreateTable(SqlParser.CreateTableContext tree) {
+    return new TableBuilder(queries).build(tree);
+  }
+
+  @Override
+  public Statement visitCreateView(SqlParser.CreateViewContext tree) {
+    return new CreateView(
+        Names.of(tree.qualifiedName()),
+        tree.REPLACE() != null,
+        Names.list(tree.names()),
+        queries.build(tree.query()),
+        Tokens.source(tree.query()));
+  }
+
+  @Override
+  public Statement visitCreateTablespace(SqlParser.CreateTablespaceContext tree) {
+    return new CreateTablespace(
+        Names.of(tree.identifier()), Literals.string(tree.string()), options(tree.optionList()));
+  }
+
+  @Override
+  public Statement visitDrop(SqlParser.DropContext tree) {
+    return new Drop(
+        Drop.Kind.valueOf(tree.kind.getText().toUpperCase(Locale.ROOT)),
+        tree.qualifiedName().stream().map(Names::of).toList(),
+        tree.ifExists() != null,
+        tree.CASCADE() != null);
+  }
+
+  @Override
+  public Statement visitAlterTable(SqlParser.AlterTableContext tree) {
+    return new SetTablespace(
+        Names.of(tree.qualifiedName()),
+        tree.ifExists() != null,
+        Names.of(tree.alteration().identifier()));
+  }
+
+  @Override
+  public Statement visitAnalyze(SqlParser.AnalyzeContext tree) {
+    return new Analyze(
+        tree.analyzed().stream()
+            .map(
+                target ->
+                    new Analyze.Target(
+                        Names.of(target.qualifiedName()), Names.list(target.names())))
+            .toList());
+  }
+
+  @Override
+  public Statement visitCallProcedure(SqlParser.CallProcedureContext tree) {
+    return new Call(Names.of(tree.qualifiedName()), queries.expressions().list(tree.expressions()));
+  }
+
+  @Override
+  public Statement visitSet(SqlParser.SetContext tree) {
+    var assignment = tree.assignment();
+    Position at = Tokens.at(assignment);
+    if (assignment.SCHEMA() != null) {
+      return new Assign(Name.of("search_path", at), List.of(Literals.string(assignment.string())));
+    }
+    Name setting =
+        assignment.ZONE() != null ? Name.of("timezone", at) : Names.of(assignment.qualifiedName());
+    return assignment.optionValue().isEmpty()
+        ? new Reset(setting)
+        : new Assign(
+            setting, assignment.optionValue().stream().map(StatementBuilder::value).toList());
+  }
+
+  @Override
+  public Statement visitReset(SqlParser.ResetContext tree) {
+    return new Reset(setting(tree.settingName()));
+  }
+
+  @Override
+  public Statement visitShow(SqlParser.ShowContext tree) {
+    return new Show(setting(tree.settingName()));
+  }
+
+  private static @Nullable Name setting(SqlParser.@Nullable SettingNameContext name) {
+    if (name == null) {
+      return null;
+    }
+    return name.ZONE() != null
+        ? Name.of("timezone", Tokens.at(name))
+        : Names.of(name.qualifiedName());
+  }
+
+  static List<Option> options(SqlParser.@Nullable OptionListContext list) {
+    return list == null ? List.of() : list.option().stream().map(StatementBuilder::option).toList();
+  }
+
+  private static Option option(SqlParser.OptionContext option) {
+    String name = option.label().stream().map(Names::text).collect(Collectors.joining("."));
+    if (option.STAR() != null) {
+      throw SqlError.unsupported("* as the value of an option").at(Tokens.at(option));
+    }
+    var value = option.optionValue();
+    return new Option(
+        name, value == null ? null : value(value), Names.list(option.names()), Tokens.at(option));
+  }
+
+  private static String value(SqlParser.OptionValueContext value) {
+    if (value.string() != null) {
+      return Literals.string(value.string());
+    }
+    return value.identifier() != null ? Names.text(value) : value.getText();
+  }
+}

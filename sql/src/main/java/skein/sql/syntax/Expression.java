@@ -1,0 +1,164 @@
+package skein.sql.syntax;
+
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import skein.core.error.SqlError.Position;
+import skein.core.plan.Expr.Comparison;
+
+/// A scalar expression. Forms that mean the same as a function or an operator, such as EXTRACT and
+/// LIKE, appear as that function or operator.
+public sealed interface Expression {
+  Position at();
+
+  /// The direct subexpressions, without those inside subqueries.
+  default List<Expression> operands() {
+    return List.of();
+  }
+
+  /// @param isWhole whether it was written without a point or an exponent
+  record NumberLiteral(BigDecimal value, boolean isWhole, Position at) implements Expression {}
+
+  /// A quoted literal, which takes the type that its context asks for.
+  record StringLiteral(String value, Position at) implements Expression {}
+
+  record BooleanLiteral(boolean value, Position at) implements Expression {}
+
+  record NullLiteral(Position at) implements Expression {}
+
+  /// DEFAULT in the VALUES of an INSERT.
+  record DefaultValue(Position at) implements Expression {}
+
+  /// @param number counts from 1
+  record Placeholder(int number, Position at) implements Expression {}
+
+  record ColumnName(Name name) implements Expression {
+    @Override
+    public Position at() {
+      return name.at();
+    }
+  }
+
+  /// A prefix or infix operator that the engine declares.
+  record Operation(String operator, List<Expression> operands, Position at) implements Expression {}
+
+  /// A call of a function or an aggregate.
+  record FunctionCall(
+      Name name,
+      List<Expression> arguments,
+      boolean isStar,
+      boolean isDistinct,
+      @Nullable Expression filter)
+      implements Expression {
+    public static FunctionCall of(String name, List<Expression> arguments, Position at) {
+      return new FunctionCall(Name.of(name, at), arguments, false, false, null);
+    }
+
+    @Override
+    public Position at() {
+      return name.at();
+    }
+
+    @Override
+    public List<Expression> operands() {
+      return Stream.concat(arguments.stream(), Stream.ofNullable(filter)).toList();
+    }
+  }
+
+  /// A keyword that stands for a value, such as CURRENT_DATE.
+  record SessionValue(String name, List<Integer> modifiers, Position at) implements Expression {}
+
+  record Conversion(Expression operand, TypeName type, Position at) implements Expression {
+    @Override
+    public List<Expression> operands() {
+      return List.of(operand);
+    }
+  }
+
+  record Compare(Comparison comparison, Expression left, Expression right, Position at)
+      implements Expression {
+    @Override
+    public List<Expression> operands() {
+      return List.of(left, right);
+    }
+  }
+
+  record And(List<Expression> operands, Position at) implements Expression {}
+
+  record Or(List<Expression> operands, Position at) implements Expression {}
+
+  record Not(Expression operand, Position at) implements Expression {
+    @Override
+    public List<Expression> operands() {
+      return List.of(operand);
+    }
+  }
+
+  /// IS NULL and its kin. The negation is kept, because a row can be neither NULL nor NOT NULL.
+  record Is(Expression operand, State state, boolean isNegated, Position at) implements Expression {
+    public enum State {
+      NULL,
+      TRUE,
+      FALSE,
+      UNKNOWN
+    }
+
+    @Override
+    public List<Expression> operands() {
+      return List.of(operand);
+    }
+  }
+
+  record Between(
+      Expression operand, Expression low, Expression high, boolean isSymmetric, Position at)
+      implements Expression {
+    @Override
+    public List<Expression> operands() {
+      return List.of(operand, low, high);
+    }
+  }
+
+  record InList(Expression operand, List<Expression> values, Position at) implements Expression {
+    @Override
+    public List<Expression> operands() {
+      return Stream.concat(Stream.of(operand), values.stream()).toList();
+    }
+  }
+
+  record When(Expression condition, Expression result) {}
+
+  /// @param subject what each WHEN is compared with, or null if the WHENs are conditions
+  record Case(
+      @Nullable Expression subject, List<When> whens, @Nullable Expression otherwise, Position at)
+      implements Expression {
+    @Override
+    public List<Expression> operands() {
+      return Stream.concat(
+              whens.stream().flatMap(when -> Stream.of(when.condition(), when.result())),
+              Stream.concat(Stream.ofNullable(subject), Stream.ofNullable(otherwise)))
+          .toList();
+    }
+  }
+
+  record Row(List<Expression> operands, Position at) implements Expression {}
+
+  /// An expression that holds a query.
+  sealed interface Subquery extends Expression {
+    Query query();
+  }
+
+  record Scalar(Query query, Position at) implements Subquery {}
+
+  record Exists(Query query, Position at) implements Subquery {}
+
+  /// A comparison with ANY or ALL rows of a query. IN is `= ANY`.
+  record Quantified(
+      Expression operand, Comparison comparison, boolean isAll, Query query, Position at)
+      implements Subquery {
+    @Override
+    public List<Expression> operands() {
+      return List.of(operand);
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package skein.sql.syntax;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import skein.core.error.SqlError.Position;
+
+/// Something that returns rows.
+public sealed interface Query {
+  record With(List<CommonTable> tables, boolean isRecursive, Query body) implements Query {}
+
+  record CommonTable(Name name, List<Name> columns, Query query) {}
+
+  /// A query with ORDER BY, LIMIT or OFFSET.
+  record Ordered(
+      Query body,
+      List<SortItem> order,
+      @Nullable Expression limit,
+      @Nullable Expression offset,
+      Position at)
+      implements Query {}
+
+  record SortItem(Expression key, boolean isDescending, boolean nullsFirst) {}
+
+  record Select(
+      boolean isDistinct,
+      List<SelectItem> items,
+      List<FromItem> from,
+      @Nullable Expression where,
+      @Nullable List<Expression> groupBy,
+      @Nullable Expression having,
+      Position at)
+      implements Query {}
+
+  sealed interface SelectItem {}
+
+  /// @param table null for the columns of all tables
+  record Star(@Nullable Name table, Position at) implements SelectItem {}
+
+  record Output(Expression value, @Nullable String alias) implements SelectItem {}
+
+  record Values(List<List<Expression>> rows) implements Query {}
+
+  enum SetOperator {
+    UNION,
+    INTERSECT,
+    EXCEPT
+  }
+
+  /// A run of one operator over two or more inputs, applied from the left.
+  record SetOperation(SetOperator operator, boolean isAll, List<Query> inputs, Position at)
+      implements Query {}
+}

@@ -1,0 +1,11 @@
+package skein.sql.syntax;
+
+import java.util.List;
+import skein.core.error.SqlError.Position;
+
+/// A type as written.
+///
+/// @param name its words, such as `timestamp with time zone`
+/// @param modifiers the numbers in parentheses
+/// @param fields for an interval, the units after it: none, one, or a first and a last
+public record TypeName(String name, List<Integer> modifiers, List<String> fields, Position at) {}
