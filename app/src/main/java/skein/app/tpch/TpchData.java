@@ -17,6 +17,9 @@ public record TpchData(Path directory, BigDecimal scale) {
   public static final List<String> TABLES =
       List.of("region", "nation", "supplier", "customer", "part", "partsupp", "orders", "lineitem");
 
+  /// Below this, the generator's keys repeat.
+  public static final BigDecimal LEAST_SCALE = new BigDecimal("0.01");
+
   private static final long ROWS_AT_SCALE_ONE = 8_661_245;
 
   /// The files of one scale, in a directory of their own under `root`.

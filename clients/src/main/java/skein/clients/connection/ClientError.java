@@ -1,6 +1,7 @@
 package skein.clients.connection;
 
 import java.util.Objects;
+import javax.net.ssl.SSLException;
 import org.apache.arrow.flight.FlightRuntimeException;
 
 /// A failure to show to the user. Like the server's messages, its own starts with a SQLSTATE.
@@ -13,6 +14,11 @@ public final class ClientError extends RuntimeException {
     String text = Objects.toString(failure.status().description(), "");
     if (text.matches("(?s)\\[[0-9A-Z]{5}] .*")) {
       return new ClientError(text, failure);
+    }
+    Throwable cause = failure.status().cause();
+    if (cause instanceof SSLException) {
+      return new ClientError(
+          "[08001] TLS with " + address + " failed: " + cause.getMessage(), failure);
     }
     String message =
         switch (failure.status().code()) {

@@ -1,7 +1,7 @@
 package skein.clients.connection;
 
-import com.google.common.net.HostAndPort;
 import io.grpc.Context;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -9,12 +9,10 @@ import java.util.function.Supplier;
 import org.apache.arrow.flight.CallOption;
 import org.apache.arrow.flight.CallOptions;
 import org.apache.arrow.flight.CloseSessionRequest;
-import org.apache.arrow.flight.FlightClient;
 import org.apache.arrow.flight.FlightEndpoint;
 import org.apache.arrow.flight.FlightInfo;
 import org.apache.arrow.flight.FlightRuntimeException;
 import org.apache.arrow.flight.FlightStream;
-import org.apache.arrow.flight.Location;
 import org.apache.arrow.flight.sql.FlightSqlClient;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -46,10 +44,10 @@ public final class Connection implements AutoCloseable {
   }
 
   /// @throws ClientError if nothing answers, or the password is wrong
-  public static Connection open(String host, int port, String user, String password) {
-    String address = HostAndPort.fromParts(host, port).toString();
+  public static Connection open(Server server, String user, String password) throws IOException {
+    String address = server.toString();
     var allocator = new RootAllocator();
-    var flight = FlightClient.builder(allocator, Location.forGrpcInsecure(host, port)).build();
+    var flight = server.client(allocator);
     try {
       CallOption token = flight.authenticateBasicToken(user, password).orElseThrow();
       return new Connection(address, allocator, new FlightSqlClient(flight), token);
