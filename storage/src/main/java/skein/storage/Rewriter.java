@@ -118,14 +118,14 @@ final class Rewriter {
     }
   }
 
-  /// Zeroes the timestamps that every snapshot is past, so that they take no space.
+  /// Gives one stamp to all rows that every snapshot sees, so that their stamps take no space.
   private Batch withoutOldStamps(Batch batch) {
     long oldest = floor.get();
     var columns = new ArrayList<>(batch.columns());
     long[] stamps = ((FixedVector) columns.removeLast()).values();
     var kept = new long[batch.rowCount()];
     for (int row = 0; row < kept.length; row++) {
-      kept[row] = stamps[row] <= oldest ? 0 : stamps[row];
+      kept[row] = Math.abs(stamps[row]) <= oldest ? -oldest : stamps[row];
     }
     columns.add(FixedVector.of(kept));
     return new Batch(batch.rowCount(), columns);

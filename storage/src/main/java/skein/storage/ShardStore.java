@@ -10,7 +10,7 @@ import skein.core.catalog.TableStatistics;
 import skein.core.error.SqlError;
 import skein.engine.memory.MemoryAccount;
 
-/// The rows of one shard, in one directory. Any thread may call; none may be interrupted. Every
+/// The rows of one shard, in one directory. Any thread may call; interrupts are ignored. Every
 /// failure is a [SqlError]. After a failed fsync, or any failure to write the log, the shard is
 /// stopped, and all calls that read or change rows fail until it is opened again.
 ///
@@ -66,7 +66,7 @@ public interface ShardStore extends AutoCloseable {
   void dropTable(long tableId);
 
   /// Promises that no later read has a snapshot below `timestamp`, so that merges may forget in
-  /// which order older rows were committed.
+  /// which order older rows were committed. A read that would need to know fails with 40001.
   void advanceFloor(long timestamp);
 
   /// Starts moving a table's parts between tiers, after turning its stash into a part and merging

@@ -1,24 +1,21 @@
 package skein.storage.disk;
 
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
-import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
-import static java.nio.file.StandardOpenOption.WRITE;
 
-import java.io.EOFException;
+import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
+import java.io.RandomAccessFile;
+import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/// A [Disk] on the machine's file system.
+/// A [Disk] on the machine's file system. It avoids `FileChannel`, which closes when a thread is
+/// interrupted, and so would let one cancelled caller stop a shard.
 final class LocalDisk implements Disk {
-  /// The JDK copies each transfer through a native buffer of its size, which it then keeps.
-  private static final int MAX_TRANSFER_BYTES = 1 << 20;
-
   @Override
   public boolean exists(Path path) {
     return Files.exists(path);
@@ -45,25 +42,25 @@ final class LocalDisk implements Disk {
   @Override
   public byte[] read(Path file, long offset, int length) throws IOException {
     var bytes = new byte[length];
-    try (FileChannel channel = FileChannel.open(file, READ)) {
-      for (int done = 0; done < length; ) {
-        int count = channel.read(nextTransfer(bytes, done), offset + done);
-        if (count < 0) {
-          throw new EOFException("the file ends at byte " + channel.size());
-        }
-        done += count;
-      }
+    try (var input = new RandomAccessFile(file.toFile(), "r")) {
+      input.seek(offset);
+      input.readFully(bytes);
+    } catch (FileNotFoundException e) {
+      // It is thrown for every failure to open, such as a lack of descriptors.
+      throw Files.notExists(file) ? new NoSuchFileException(file.toString()) : e;
     }
     return bytes;
   }
 
   @Override
   public Output append(Path file, long keptBytes) throws IOException {
-    FileChannel channel = FileChannel.open(file, CREATE, WRITE);
+    var output = new RandomAccessFile(file.toFile(), "rw");
     try {
-      return new ChannelOutput(channel.truncate(keptBytes).position(keptBytes));
+      output.setLength(keptBytes);
+      output.seek(keptBytes);
+      return new FileOutput(output);
     } catch (IOException e) {
-      channel.close();
+      output.close();
       throw e;
     }
   }
@@ -80,31 +77,25 @@ final class LocalDisk implements Disk {
 
   @Override
   public void syncDirectory(Path directory) throws IOException {
-    try (FileChannel channel = FileChannel.open(directory, READ)) {
+    try (var channel = AsynchronousFileChannel.open(directory, READ)) {
       channel.force(true);
     }
   }
 
-  private static ByteBuffer nextTransfer(byte[] bytes, int done) {
-    return ByteBuffer.wrap(bytes, done, Math.min(bytes.length - done, MAX_TRANSFER_BYTES));
-  }
-
-  private record ChannelOutput(FileChannel channel) implements Output {
+  private record FileOutput(RandomAccessFile file) implements Output {
     @Override
     public void write(byte[] bytes) throws IOException {
-      for (int done = 0; done < bytes.length; ) {
-        done += channel.write(nextTransfer(bytes, done));
-      }
+      file.write(bytes);
     }
 
     @Override
     public void sync() throws IOException {
-      channel.force(false);
+      file.getFD().sync();
     }
 
     @Override
     public void close() throws IOException {
-      channel.close();
+      file.close();
     }
   }
 }

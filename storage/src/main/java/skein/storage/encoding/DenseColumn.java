@@ -1,7 +1,5 @@
 package skein.storage.encoding;
 
-import com.dynatrace.hash4j.hashing.Hasher64;
-import com.dynatrace.hash4j.hashing.Hashing;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import skein.core.type.SqlType;
@@ -25,7 +23,6 @@ public record DenseColumn(
     Vector values,
     int valueCount,
     long @Nullable [] codes) {
-  private static final Hasher64 HASHER = Hashing.xxh3_64();
 
   /// Shares the arrays of `vector` where it can.
   public static DenseColumn of(SqlType type, Vector vector, int rowCount) {
@@ -41,7 +38,7 @@ public record DenseColumn(
   private static DenseColumn of(
       SqlType type, int rowCount, boolean @Nullable [] nulls, Vector values, int count) {
     int nullCount = rowCount - count;
-    Codes codes = values instanceof BytesVector strings ? number(strings, count) : null;
+    Codes codes = values instanceof BytesVector strings ? StringCodes.of(strings, count) : null;
     if (codes == null) {
       return new DenseColumn(type, rowCount, nullCount, nulls, values, count, null);
     }
@@ -108,48 +105,5 @@ public record DenseColumn(
       count += nulls[row] ? 0 : 1;
     }
     return count == rowCount ? null : Arrays.copyOf(rows, count);
-  }
-
-  /// Null unless the strings repeat, on average at least once.
-  private static @Nullable Codes number(BytesVector strings, int count) {
-    if (count < 2) {
-      return null;
-    }
-    Sample.Source hashes = (from, into) -> hash(strings, from, into);
-    Sample sample = Sample.of(count, hashes);
-    if (Codes.of(sample.values(), sample.size(), sample.size() - sample.size() / 32) == null) {
-      return null;
-    }
-    var all = new long[count];
-    hashes.copy(0, all);
-    Codes codes = Codes.of(all, count, count / 2);
-    return codes != null && isFreeOfCollisions(strings, codes) ? codes : null;
-  }
-
-  private static void hash(BytesVector strings, int from, long[] hashes) {
-    byte[] data = strings.pool().data();
-    int[] offsets = strings.pool().offsets();
-    int[] entries = strings.entries();
-    for (int index = 0; index < hashes.length; index++) {
-      int start = offsets[entries[from + index]];
-      hashes[index] =
-          HASHER.hashBytesToLong(data, start, offsets[entries[from + index] + 1] - start);
-    }
-  }
-
-  private static boolean isFreeOfCollisions(BytesVector strings, Codes codes) {
-    byte[] data = strings.pool().data();
-    int[] offsets = strings.pool().offsets();
-    int[] entries = strings.entries();
-    long[] numbers = codes.codes();
-    for (int row = 0; row < numbers.length; row++) {
-      int entry = entries[row];
-      int first = entries[codes.firsts()[(int) numbers[row]]];
-      if (!Arrays.equals(
-          data, offsets[entry], offsets[entry + 1], data, offsets[first], offsets[first + 1])) {
-        return false;
-      }
-    }
-    return true;
   }
 }

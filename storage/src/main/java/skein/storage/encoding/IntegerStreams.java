@@ -6,17 +6,12 @@ import java.util.List;
 /// Writes streams of integers, each in the best of a set of encodings, and reads them back.
 final class IntegerStreams {
   private static final Encoding PACKING = new BitPacking();
+  private static final Encoding RUNS = new RunLength();
 
   /// An encoding's place here is its tag in stored data.
   private static final List<Encoding> ENCODINGS =
       List.of(
-          PACKING,
-          new Delta(),
-          new RunLength(),
-          new Multiple(),
-          new Dictionary(),
-          new Decimal(),
-          new Xor());
+          PACKING, new Delta(), RUNS, new Multiple(), new Dictionary(), new Decimal(), new Xor());
 
   static final IntegerStreams FOR_INTEGERS = new IntegerStreams(ENCODINGS.subList(1, 5));
   static final IntegerStreams FOR_FLOATS = new IntegerStreams(ENCODINGS.subList(1, 7));
@@ -53,6 +48,10 @@ final class IntegerStreams {
   }
 
   private Encoding choose(Sample sample) {
+    if (sample.packedBits() == 0 && candidates.contains(RUNS)) {
+      // Runs longer than a stretch: the sample cannot see how far the values jump between them.
+      return RUNS;
+    }
     Encoding best = PACKING;
     // Each link of a chain is one more pass for a reader, so it has to save something.
     double bestBits = 0.9 * PACKING.estimateBits(sample) - 0.25;

@@ -6,6 +6,7 @@ import com.google.common.primitives.Ints;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
@@ -47,7 +48,18 @@ public final class BlockCache {
   /// The blocks of `keys`; `load` is called at most once, on this thread, for the missing ones.
   Map<BlockKey, Block> load(
       List<BlockKey> keys, Function<Set<? extends BlockKey>, Map<BlockKey, Block>> load) {
-    return await(blocks.getAll(keys, load));
+    return await(
+        blocks.getAll(
+            keys,
+            (missing, _) -> {
+              try {
+                return CompletableFuture.completedFuture(load.apply(missing));
+              } catch (RuntimeException | Error e) {
+                // The query reports it. Caffeine would log any other kind of failure, block by
+                // block.
+                return CompletableFuture.failedFuture(new CancellationException().initCause(e));
+              }
+            }));
   }
 
   void evict(List<BlockKey> keys) {
@@ -57,7 +69,7 @@ public final class BlockCache {
   private static <T> T await(CompletableFuture<T> future) {
     try {
       return future.join();
-    } catch (CompletionException e) {
+    } catch (CompletionException | CancellationException e) {
       throw SqlError.from(e);
     }
   }

@@ -12,7 +12,7 @@ import skein.core.type.SqlType;
 /// @param sortKey ids of columns
 public record Layout(List<Field> fields, List<Integer> sortKey, Compression compression) {
   /// The hidden column in which a part that mixes several commits tells when each row was
-  /// committed.
+  /// committed. A stamp of `-t` means at some time up to `t`.
   public static final Column COMMITTED_AT = new Field(-2, SqlType.BIGINT).toColumn();
 
   /// A stored column.

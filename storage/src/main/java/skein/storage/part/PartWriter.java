@@ -2,7 +2,6 @@ package skein.storage.part;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
@@ -18,7 +17,7 @@ final class PartWriter {
   private final Layout layout;
   private final long id;
   private final List<Footer.Group> groups = new ArrayList<>();
-  private final List<DistinctSketch> sketches;
+  private final List<DistinctSketch> sketches = new ArrayList<>();
   private @Nullable Appender file;
   private boolean mayStayOpen;
   private boolean discarded;
@@ -30,7 +29,7 @@ final class PartWriter {
     this.parts = parts;
     this.layout = layout;
     id = parts.newId();
-    sketches = Stream.generate(DistinctSketch::new).limit(layout.fields().size()).toList();
+    layout.fields().forEach(_ -> sketches.add(new DistinctSketch()));
   }
 
   synchronized long fileBytes() {
@@ -78,6 +77,7 @@ final class PartWriter {
     write(Footer.trailer(sealed));
     syncAndClose();
     groups.clear();
+    sketches.clear();
     return sealed;
   }
 

@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Column;
+import skein.core.error.SqlError;
+import skein.core.error.SqlState;
 import skein.engine.block.Block;
 import skein.engine.block.RowGroup;
 import skein.engine.vector.FixedVector;
@@ -16,10 +18,15 @@ record SelectedRows(RowGroup all, int[] rows) implements RowGroup {
   /// The rows of a stamped group that were committed at or before `snapshot`; null if none was.
   static @Nullable RowGroup visible(RowGroup group, long snapshot) {
     Bounds stamps = requireNonNull(group.bounds(Layout.COMMITTED_AT));
+    long least = requireNonNull(stamps.min()).asLong();
+    if (-least > snapshot) {
+      throw SqlError.of(SqlState.SERIALIZATION_FAILURE, "snapshot %d is too old", snapshot)
+          .hint("Run the statement again.");
+    }
     if (requireNonNull(stamps.max()).asLong() <= snapshot) {
       return group;
     }
-    if (requireNonNull(stamps.min()).asLong() > snapshot) {
+    if (least > snapshot) {
       return null;
     }
     long[] committedAt = ((FixedVector) group.read(Layout.COMMITTED_AT).toVector()).values();

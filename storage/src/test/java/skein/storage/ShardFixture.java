@@ -1,0 +1,65 @@
+package skein.storage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import skein.core.catalog.Table;
+import skein.storage.part.BlockCache;
+
+/// A shard on a disk in memory, whose background work runs only when a test asks for it.
+abstract class ShardFixture {
+  static final Path DIRECTORY = Path.of("/shard");
+  static final Table TABLE = Rows.table(1);
+  static final long LATEST = Long.MAX_VALUE;
+
+  /// Too many rows for the stash.
+  static final int MANY = 40_000;
+
+  final FaultyDisk disk = new FaultyDisk(1);
+  final ObjectStore objects = new ObjectStore();
+  final BlockCache cache = new BlockCache(64 << 20);
+  Thresholds thresholds = Thresholds.DEFAULT;
+  WriteMemory writeMemory = new WriteMemory(64 << 20);
+  Shard shard = open();
+
+  @AfterEach
+  void closeShard() {
+    shard.close();
+    assertThat(disk.openFiles()).isZero();
+  }
+
+  final Shard open() {
+    return new Shard(DIRECTORY, new StorageContext(disk, cache, objects, writeMemory), thresholds);
+  }
+
+  final void reopen() {
+    shard.close();
+    shard = open();
+  }
+
+  final void crash() {
+    disk.failAt(0, FaultyDisk.Fault.CUT);
+    shard.close();
+    disk.heal();
+    disk.losePower();
+    shard = open();
+  }
+
+  final TableInfo info() {
+    return shard.tables().getFirst();
+  }
+
+  final List<Path> partFiles() {
+    try {
+      return disk.list(DIRECTORY).stream()
+          .filter(file -> file.toString().endsWith(".part"))
+          .toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package skein.storage.encoding;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import skein.core.catalog.Compression;
+import skein.core.type.SqlType;
+import skein.core.type.TypeKind;
+import skein.core.value.Datum;
+import skein.engine.vector.BytesPool;
+import skein.engine.vector.BytesVector;
+import skein.engine.vector.Vector;
+import skein.engine.vector.VectorBuilder;
+
+class BlockCodecTest {
+  @ParameterizedTest
+  @EnumSource(names = {"BIGINT", "DOUBLE", "NUMERIC", "INTERVAL", "TEXT"})
+  void givesBackEveryValue(TypeKind kind) {
+    SqlType type = SqlType.of(kind);
+    for (int seed = 0; seed < 300; seed++) {
+      var random = new Random(31L * seed + kind.name().hashCode());
+      int count = RandomColumns.length(random);
+      Vector vector = RandomColumns.vector(random, type, count);
+      byte[] block =
+          BlockCodec.encode(DenseColumn.of(type, vector, count), RandomColumns.compression(random));
+      assertThat(RandomColumns.values(BlockCodec.decode(block, type, count), count))
+          .as("seed %d", seed)
+          .isEqualTo(RandomColumns.values(vector, count));
+    }
+  }
+
+  @Test
+  void repeatedTextDecodesToAPoolWithEachValueOnce() {
+    List<String> labels =
+        List.of("", "\0", "a", "a\0", "seven..", "eight...", "a rather longer label");
+    var column = new VectorBuilder(SqlType.TEXT, 1);
+    IntStream.range(0, 5000)
+        .forEach(row -> column.append(row % 9 == 8 ? null : Datum.of(labels.get(row % 7))));
+
+    byte[] block =
+        BlockCodec.encode(DenseColumn.of(SqlType.TEXT, column.build(), 5000), Compression.LOW);
+
+    BytesPool pool = ((BytesVector) BlockCodec.decode(block, SqlType.TEXT, 5000)).pool();
+    assertThat(IntStream.range(0, pool.size()).mapToObj(entry -> pool.get(entry).toString()))
+        .isEqualTo(labels);
+  }
+
+  @Test
+  void higherCompressionMakesProseSmaller() {
+    var random = new Random(1);
+    List<String> words = List.of("quick", "brown", "fox", "jumps", "over", "the", "lazy", "dog");
+    var column = new VectorBuilder(SqlType.TEXT, 1);
+    for (int row = 0; row < 5000; row++) {
+      column.append(
+          Datum.of(random.ints(9, 0, 8).mapToObj(words::get).collect(Collectors.joining(" "))));
+    }
+    var dense = DenseColumn.of(SqlType.TEXT, column.build(), 5000);
+
+    List<Integer> sizes =
+        Stream.of(Compression.values())
+            .map(level -> BlockCodec.encode(dense, level).length)
+            .toList();
+
+    assertThat(sizes).doesNotHaveDuplicates().isSortedAccordingTo(Comparator.reverseOrder());
+    assertThat(sizes.getFirst()).isLessThan(5000 * 45 / 2);
+  }
+}
