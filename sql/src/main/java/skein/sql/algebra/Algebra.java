@@ -16,6 +16,7 @@ import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelFieldCollation.Direction;
 import org.apache.calcite.rel.RelFieldCollation.NullDirection;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.logical.LogicalAggregate;
@@ -32,6 +33,7 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.tools.RelBuilderFactory;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Column;
@@ -46,22 +48,31 @@ import skein.core.type.SqlType;
 /// A subquery refers to the row of the filter, projection, join or grouping that holds it through a
 /// variable from [#newVariable]. That node lists the variable among its `variables`.
 public final class Algebra {
+  /// `count(*)`.
+  public static final AggregateCall COUNT_ROWS = Grouping.COUNT_ROWS;
+
   /// Calcite's builders must neither simplify nor consult metadata: both are slow.
-  private static final RelBuilder.Config PLAIN_BUILDING =
-      RelBuilder.Config.DEFAULT
-          .withSimplify(false)
-          .withSimplifyValues(false)
-          .withSimplifyLimit(false)
-          .withAggregateUnique(true)
-          .withPruneInputOfAggregate(false);
+  private static final RelBuilderFactory PLAIN_BUILDER =
+      RelBuilder.proto(
+          Contexts.of(
+              RelBuilder.Config.DEFAULT
+                  .withSimplify(false)
+                  .withSimplifyValues(false)
+                  .withSimplifyLimit(false)
+                  .withAggregateUnique(true)
+                  .withPruneInputOfAggregate(false)));
 
   private static final HepProgram NO_RULES = HepProgram.builder().build();
 
-  private final RelOptCluster cluster =
-      RelOptCluster.create(new HepPlanner(NO_RULES, Contexts.of(PLAIN_BUILDING)), Rex.BUILDER);
+  private final RelOptCluster cluster = RelOptCluster.create(new HepPlanner(NO_RULES), Rex.BUILDER);
 
   public Algebra() {
     cluster.setMetadataQuerySupplier(NoMetadata::new);
+  }
+
+  /// A builder for Calcite's rules to use.
+  public static RelBuilder builder(RelOptCluster cluster) {
+    return PLAIN_BUILDER.create(cluster, null);
   }
 
   public CorrelationId newVariable() {

@@ -37,6 +37,8 @@ import skein.engine.function.Overload;
 /// ```
 final class Grouping {
   private static final RelDataType COUNT_TYPE = Types.FACTORY.createSqlType(SqlTypeName.BIGINT);
+  static final AggregateCall COUNT_ROWS =
+      call(SqlStdOperatorTable.COUNT, List.of(), false, COUNT_TYPE);
 
   private final List<RexNode> inputs = new ArrayList<>();
   private final List<AggregateCall> calls = new ArrayList<>();
@@ -63,7 +65,7 @@ final class Grouping {
   private RexNode reduce(Aggregation aggregation) {
     RexNode argument = filteredArgument(aggregation);
     if (argument == null) {
-      return add(SqlStdOperatorTable.COUNT, List.of(), false, COUNT_TYPE);
+      return add(COUNT_ROWS);
     }
     boolean distinct = aggregation.distinct();
     SqlType type = aggregation.type();
@@ -110,34 +112,36 @@ final class Grouping {
   }
 
   private RexNode count(RexNode argument, boolean distinct) {
-    return add(SqlStdOperatorTable.COUNT, List.of(column(argument)), distinct, COUNT_TYPE);
+    return add(call(SqlStdOperatorTable.COUNT, List.of(column(argument)), distinct, COUNT_TYPE));
   }
 
   private RexNode fold(SqlKind kind, RexNode argument, boolean distinct, SqlType type) {
     return add(
-        new EngineAggregate(kind, type), List.of(column(argument)), distinct, Types.of(type));
+        call(new EngineAggregate(kind, type), List.of(column(argument)), distinct, Types.of(type)));
   }
 
-  private RexNode add(
-      SqlAggFunction function, List<Integer> arguments, boolean distinct, RelDataType type) {
-    var call =
-        AggregateCall.create(
-            SqlParserPos.ZERO,
-            function,
-            distinct,
-            false,
-            false,
-            ImmutableList.of(),
-            arguments,
-            -1,
-            null,
-            RelCollations.EMPTY,
-            type,
-            null);
+  private RexNode add(AggregateCall call) {
     if (!calls.contains(call)) {
       calls.add(call);
     }
-    return new RexInputRef(keyCount + calls.indexOf(call), type);
+    return new RexInputRef(keyCount + calls.indexOf(call), call.type);
+  }
+
+  private static AggregateCall call(
+      SqlAggFunction function, List<Integer> arguments, boolean distinct, RelDataType type) {
+    return AggregateCall.create(
+        SqlParserPos.ZERO,
+        function,
+        distinct,
+        false,
+        false,
+        ImmutableList.of(),
+        arguments,
+        -1,
+        null,
+        RelCollations.EMPTY,
+        type,
+        null);
   }
 
   private int column(RexNode expression) {

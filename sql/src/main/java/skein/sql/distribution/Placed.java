@@ -1,0 +1,86 @@
+package skein.sql.distribution;
+
+import java.util.List;
+import skein.core.plan.Slice.Motion;
+import skein.core.plan.Slice.Placement;
+import skein.core.plan.SortKey;
+import skein.sql.distribution.Locus.Partitioned;
+import skein.sql.distribution.Locus.Replicated;
+import skein.sql.distribution.Locus.Single;
+import skein.sql.distribution.Locus.Site;
+import skein.sql.logical.Node;
+
+/// A node and its locus, with the motions that change that.
+record Placed(Node node, Locus locus) {
+  /// A node that leaves the rows of this one where they are.
+  Placed under(Node parent) {
+    return new Placed(parent, locus);
+  }
+
+  /// For work whose result may differ from one process to the next.
+  Placed computedOnce() {
+    return locus instanceof Replicated(Site site) ? new Placed(node, new Single(site)) : this;
+  }
+
+  /// Brings all rows to one process, keeping any order that they have.
+  Placed gather() {
+    return new Placed(move(new Motion.Gather(), order(node)), new Single(Site.ANYWHERE));
+  }
+
+  /// Has all rows in one process that can be at `site`, moving them only if it must.
+  Placed at(Site site) {
+    Site met = locus instanceof Locus.Whole whole ? whole.site().meet(site) : null;
+    return met != null
+        ? new Placed(node, new Single(met))
+        : new Placed(gather().node, new Single(site));
+  }
+
+  /// Has all rows on every segment.
+  Placed everywhere() {
+    return locus instanceof Replicated
+        ? this
+        : new Placed(move(new Motion.Broadcast(), List.of()), new Replicated(Site.SEGMENT));
+  }
+
+  /// Has each row on the segment that `keys` hash to.
+  Placed hashedOn(List<Integer> keys) {
+    return isHashedOn(keys) ? this : redistribute(keys);
+  }
+
+  boolean isHashedOn(List<Integer> keys) {
+    return locus instanceof Partitioned partitioned && partitioned.isHashedOn(keys);
+  }
+
+  /// Has each row on some segment.
+  Placed spread() {
+    return locus instanceof Partitioned ? this : redistribute(List.of());
+  }
+
+  private Placed redistribute(List<Integer> keys) {
+    return new Placed(move(new Motion.Redistribute(keys), List.of()), Partitioned.hashedOn(keys));
+  }
+
+  /// Only one process sends replicated rows, so that they count once.
+  private Node move(Motion kind, List<SortKey> order) {
+    Placement senders =
+        switch (locus) {
+          case Partitioned(_, Integer shard) when shard != null -> new Placement.OneSegment(shard);
+          case Partitioned _ -> new Placement.AllSegments();
+          case Locus.Whole whole ->
+              whole.site() == Site.SEGMENT
+                  ? new Placement.OneSegment(0)
+                  : new Placement.Coordinator();
+        };
+    return new Node.Motion(node, senders, kind, order);
+  }
+
+  private static List<SortKey> order(Node node) {
+    return switch (node) {
+      case Node.Sort sort -> sort.keys().isEmpty() ? order(sort.input()) : sort.keys();
+      case Node.Filter filter -> order(filter.input());
+      case Node.Compute compute -> order(compute.input());
+      case Node.Motion motion -> motion.order();
+      default -> List.of();
+    };
+  }
+}

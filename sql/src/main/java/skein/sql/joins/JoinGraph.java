@@ -1,0 +1,63 @@
+package skein.sql.joins;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+import skein.core.plan.Expr;
+import skein.core.plan.JoinKind;
+import skein.sql.expression.Expressions;
+import skein.sql.logical.Node;
+
+/// Relations to be joined in any order, and the conditions that the result must meet.
+///
+/// @param conditions none is volatile
+public record JoinGraph(List<Operand> operands, List<Expr> conditions) {
+  public static final int MAX_OPERANDS = Long.SIZE;
+
+  /// A relation, and how it joins. Unless that is INNER it is *attached*: it is the right side of
+  /// an outer, semi, anti or mark join, whose left side must have the columns that `on` reads.
+  public record Operand(Node node, JoinKind kind, List<Expr> on, Node.@Nullable Mark mark) {
+    static Operand inner(Node node) {
+      return new Operand(node, JoinKind.INNER, List.of(), null);
+    }
+
+    boolean isAttached() {
+      return kind != JoinKind.INNER;
+    }
+
+    Operand filtered(List<Expr> conditions) {
+      return new Operand(Node.filter(node, conditions), kind, on, mark);
+    }
+
+    /// The columns that joining it reads.
+    ImmutableBitSet reads() {
+      Expr test = mark == null ? null : mark.test();
+      ImmutableBitSet reads = Expressions.columns(on);
+      return test == null ? reads : reads.union(Expressions.columns(test));
+    }
+  }
+
+  public static JoinGraph of(Node node) {
+    return new JoinGraph(List.of(Operand.inner(node)), List.of());
+  }
+
+  public JoinGraph join(JoinGraph other) {
+    return new JoinGraph(both(operands, other.operands), both(conditions, other.conditions));
+  }
+
+  /// A FULL join commutes with nothing, so it must be alone in its graph.
+  public JoinGraph attach(Operand operand) {
+    return new JoinGraph(both(operands, List.of(operand)), conditions);
+  }
+
+  public JoinGraph where(List<Expr> more) {
+    return new JoinGraph(operands, both(conditions, more));
+  }
+
+  static <T> List<T> both(List<T> first, List<T> second) {
+    var all = new ArrayList<>(first);
+    all.addAll(second);
+    return all;
+  }
+}

@@ -1,0 +1,56 @@
+package skein.sql.joins;
+
+import java.util.List;
+import org.apache.calcite.util.ImmutableBitSet;
+import skein.core.plan.PlanNode.Phase;
+import skein.sql.estimate.Estimator;
+import skein.sql.logical.Columns;
+import skein.sql.logical.Computations;
+import skein.sql.logical.Measures;
+import skein.sql.logical.Node;
+import skein.sql.logical.Node.Measure;
+
+/// Turns join graphs into nodes.
+public record JoinPlanner(Columns columns, Estimator estimator) {
+  /// @param needed the columns that are read of the result
+  public Node plan(JoinGraph graph, ImmutableBitSet needed) {
+    if (graph.operands().size() == 1) {
+      return Node.filter(graph.operands().getFirst().node(), graph.conditions());
+    }
+    Predicates predicates = predicates(graph, needed);
+    return cheapest(predicates, new JoinSizes(predicates, estimator));
+  }
+
+  /// Groups the result of `graph`.
+  ///
+  /// @param keys computes the group keys, which have the ids `keyIds`
+  /// @param keyColumns the columns of the graph that the keys are, or are computed from
+  public Node planGroups(
+      JoinGraph graph,
+      Computations keys,
+      List<Integer> keyIds,
+      ImmutableBitSet keyColumns,
+      List<Measure> measures) {
+    ImmutableBitSet needed = keyColumns.union(Measures.columns(measures));
+    if (graph.operands().size() == 1) {
+      return new Node.Aggregate(keys.over(plan(graph, needed)), Phase.SINGLE, keyIds, measures);
+    }
+    Predicates predicates = predicates(graph, needed);
+    var sizes = new JoinSizes(predicates, estimator);
+    EagerAggregation.Rest rest =
+        new EagerAggregation(predicates, sizes, columns, keyColumns, measures).apply();
+    return rest == null
+        ? new Node.Aggregate(keys.over(cheapest(predicates, sizes)), Phase.SINGLE, keyIds, measures)
+        : new Node.Aggregate(
+            keys.over(plan(rest.graph(), needed)), Phase.SINGLE, keyIds, rest.measures());
+  }
+
+  private Predicates predicates(JoinGraph graph, ImmutableBitSet needed) {
+    return new Predicates(MarkToSemiJoin.apply(graph, needed), columns);
+  }
+
+  private Node cheapest(Predicates predicates, JoinSizes sizes) {
+    JoinSearch.Tree tree = new JoinSearch(predicates, sizes).cheapest(predicates.all());
+    return new JoinBuilder(predicates, sizes, columns).build(tree);
+  }
+}

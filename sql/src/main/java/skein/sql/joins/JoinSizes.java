@@ -1,0 +1,172 @@
+package skein.sql.joins;
+
+import static skein.sql.joins.Predicates.covers;
+
+import java.util.ArrayList;
+import java.util.List;
+import skein.core.plan.Expr;
+import skein.sql.estimate.Estimator;
+import skein.sql.estimate.Profile;
+import skein.sql.estimate.Selectivity;
+import skein.sql.joins.JoinGraph.Operand;
+import skein.sql.joins.Predicates.Spanning;
+import skein.sql.logical.Node;
+
+/// Estimates the rows of the join of any set of relations. The estimate is a product of factors
+/// that depend only on the set, so every order of joining it gets the same one.
+final class JoinSizes {
+  /// Statistics cannot show that every row has a match, and a query that asks expects some not to.
+  private static final double LEAST_ANTI_SHARE = 0.1;
+
+  private static final double MOST_ROWS = 1e100;
+
+  /// A factor that applies once all of `relations` are joined.
+  private record Factor(long relations, double value) {}
+
+  private final Predicates predicates;
+  private final Estimator estimator;
+  private final Selectivity selectivity = new Selectivity(this::profile);
+  private final List<Factor> factors = new ArrayList<>();
+
+  /// For each class of equal columns, by relation, the domain of its column.
+  private final double[][] domains;
+
+  /// For each relation, corrections for keys of several columns that it shares with earlier ones.
+  private final List<List<Factor>> compositeKeys = new ArrayList<>();
+
+  JoinSizes(Predicates predicates, Estimator estimator) {
+    this.predicates = predicates;
+    this.estimator = estimator;
+    int count = predicates.operands().size();
+    domains = new double[predicates.classes().size()][count];
+    for (int index = 0; index < domains.length; index++) {
+      for (int id : predicates.classes().get(index).ids()) {
+        domains[index][predicates.relationOf(id)] = profile(id).domain();
+      }
+    }
+    for (int relation = 0; relation < count; relation++) {
+      factors.add(new Factor(1L << relation, growth(relation)));
+      compositeKeys.add(compositeKeys(relation));
+    }
+    for (Spanning each : predicates.spanning()) {
+      factors.add(new Factor(each.relations(), selectivity.of(each.condition())));
+    }
+  }
+
+  /// The rows of one relation by itself.
+  double rowsOf(int relation) {
+    return estimator.rows(node(relation));
+  }
+
+  double rows(long relations) {
+    double rows = 1;
+    for (int index = 0; index < domains.length; index++) {
+      rows *= equalShare(index, relations);
+    }
+    for (Factor factor : factors) {
+      rows *= covers(relations, factor.relations()) ? factor.value() : 1;
+    }
+    for (List<Factor> corrections : compositeKeys) {
+      for (Factor correction : corrections) {
+        if (covers(relations, correction.relations())) {
+          rows *= correction.value();
+          break;
+        }
+      }
+    }
+    return Double.isNaN(rows) ? 1 : Math.clamp(rows, 1, MOST_ROWS);
+  }
+
+  Profile profile(int column) {
+    Operand operand = predicates.operands().get(predicates.relationOf(column));
+    return operand.mark() != null && operand.mark().id() == column
+        ? Profile.of(2)
+        : estimator.profile(operand.node(), column);
+  }
+
+  /// Each smaller domain is taken to lie within the larger ones.
+  private double equalShare(int classIndex, long relations) {
+    long members = predicates.classes().get(classIndex).relations() & relations;
+    if (Long.bitCount(members) < 2) {
+      return 1;
+    }
+    double smallest = Double.MAX_VALUE;
+    double product = 1;
+    for (; members != 0; members &= members - 1) {
+      double domain = domains[classIndex][Long.numberOfTrailingZeros(members)];
+      smallest = Math.min(smallest, domain);
+      product *= domain;
+    }
+    return smallest / product;
+  }
+
+  private List<Factor> compositeKeys(int relation) {
+    var corrections = new ArrayList<Factor>();
+    for (int earlier = 0; earlier < relation; earlier++) {
+      long pair = 1L << relation | 1L << earlier;
+      double product = 1;
+      double largest = 1;
+      for (int index = 0; index < domains.length; index++) {
+        if (covers(predicates.classes().get(index).relations(), pair)) {
+          double domain = Math.max(domains[index][relation], domains[index][earlier]);
+          product *= domain;
+          largest = Math.max(largest, domain);
+        }
+      }
+      if (product > largest) {
+        corrections.add(new Factor(pair, product / combinations(pair, largest, product)));
+      }
+    }
+    return corrections;
+  }
+
+  /// The columns of a key are seldom independent: it has no more values than the smaller of its
+  /// tables has rows.
+  private double combinations(long relations, double largestDomain, double product) {
+    double fewestRows = Double.MAX_VALUE;
+    for (long rest = relations; rest != 0; rest &= rest - 1) {
+      Node node = node(Long.numberOfTrailingZeros(rest));
+      fewestRows = Math.min(fewestRows, estimator.unfilteredRows(node));
+    }
+    return Math.clamp(fewestRows, largestDomain, product);
+  }
+
+  /// By how much joining the relation multiplies the rows, before the graph's conditions.
+  double growth(int relation) {
+    Operand operand = predicates.operands().get(relation);
+    if (!operand.isAttached()) {
+      return rowsOf(relation);
+    }
+    long own = 1L << relation;
+    double matches = rowsOf(relation);
+    double product = 1;
+    double largest = 1;
+    double matchedShare = 1;
+    for (Expr condition : operand.on()) {
+      Spanning key = predicates.describe(condition);
+      if (key.isKeyBetween(~own, own)) {
+        int ownSide = key.oneSide() == own ? 0 : 1;
+        Profile inner = selectivity.profile(condition.operands().get(ownSide));
+        Profile outer = selectivity.profile(condition.operands().get(1 - ownSide));
+        double domain = Math.max(inner.domain(), outer.domain());
+        product *= domain;
+        largest = Math.max(largest, domain);
+        matchedShare = Math.min(matchedShare, inner.distinct() / domain);
+      } else {
+        matches *= selectivity.of(condition);
+      }
+    }
+    matches /= combinations(own | predicates.prerequisites(relation), largest, product);
+    matchedShare = Math.min(matchedShare, matches);
+    return switch (operand.kind()) {
+      case LEFT_SEMI -> matchedShare;
+      case LEFT_ANTI -> Math.max(1 - matchedShare, LEAST_ANTI_SHARE);
+      case MARK -> 1;
+      default -> matches + (1 - matchedShare);
+    };
+  }
+
+  private Node node(int relation) {
+    return predicates.operands().get(relation).node();
+  }
+}

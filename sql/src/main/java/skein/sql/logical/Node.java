@@ -1,0 +1,246 @@
+package skein.sql.logical;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.math.LongMath;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+import skein.core.catalog.Column;
+import skein.core.catalog.Table;
+import skein.core.plan.AggregateCall;
+import skein.core.plan.Expr;
+import skein.core.plan.JoinKind;
+import skein.core.plan.PlanNode;
+import skein.core.plan.PlanNode.JoinKey;
+import skein.core.plan.PlanNode.Phase;
+import skein.core.plan.Slice;
+import skein.core.plan.SortKey;
+import skein.core.value.Datum;
+import skein.sql.expression.Expressions;
+
+/// An operator. Expressions, join keys and sort keys name columns by id. A node offers all the
+/// columns that it can, and those that nothing reads are left out of the final plan.
+public sealed interface Node {
+  /// The ids of the columns on offer.
+  ImmutableBitSet columns();
+
+  /// A node with one input, whose columns it offers unless it says otherwise.
+  sealed interface Unary extends Node {
+    Node input();
+
+    /// The columns of the input that this node itself reads.
+    ImmutableBitSet reads();
+
+    @Override
+    default ImmutableBitSet columns() {
+      return input().columns();
+    }
+  }
+
+  /// Offers the table's columns and then `gp_segment_id`, with consecutive ids.
+  record Scan(Table table, int firstId, List<Expr> conditions) implements Node {
+    @Override
+    public ImmutableBitSet columns() {
+      return ImmutableBitSet.range(firstId, firstId + table.columns().size() + 1);
+    }
+
+    public Column column(int id) {
+      int index = id - firstId;
+      return index < table.columns().size() ? table.columns().get(index) : Column.SEGMENT_ID;
+    }
+
+    /// The id here of the column that has `catalogId` in the table.
+    public int idOf(int catalogId) {
+      return firstId + table.indexOf(catalogId);
+    }
+  }
+
+  record Values(List<Integer> ids, List<List<@Nullable Datum>> rows) implements Node {
+    @Override
+    public ImmutableBitSet columns() {
+      return ImmutableBitSet.of(ids);
+    }
+  }
+
+  record External(List<Integer> ids, PlanNode.External source) implements Node {
+    @Override
+    public ImmutableBitSet columns() {
+      return ImmutableBitSet.of(ids);
+    }
+  }
+
+  record Series(Node input, Expr start, Expr stop, Expr step, int id) implements Unary {
+    @Override
+    public ImmutableBitSet columns() {
+      return input.columns().set(id);
+    }
+
+    @Override
+    public ImmutableBitSet reads() {
+      return Expressions.columns(List.of(start, stop, step));
+    }
+  }
+
+  record Filter(Node input, List<Expr> conditions) implements Unary {
+    @Override
+    public ImmutableBitSet reads() {
+      return Expressions.columns(conditions);
+    }
+  }
+
+  record Assignment(int id, Expr value) {}
+
+  record Compute(Node input, List<Assignment> assignments) implements Unary {
+    @Override
+    public ImmutableBitSet columns() {
+      var columns = input.columns().rebuild();
+      assignments.forEach(assignment -> columns.set(assignment.id()));
+      return columns.build();
+    }
+
+    @Override
+    public ImmutableBitSet reads() {
+      return Expressions.columns(assignments.stream().map(Assignment::value).toList());
+    }
+  }
+
+  /// @param test what a [JoinKind#MARK] tests of each match, or null for nothing
+  record Mark(int id, @Nullable Expr test) {}
+
+  /// @param rows the estimate on which the join order was chosen
+  record Join(
+      JoinKind kind,
+      Node probe,
+      Node build,
+      List<JoinKey> keys,
+      List<Expr> conditions,
+      @Nullable Mark mark,
+      double rows)
+      implements Node {
+    @Override
+    public ImmutableBitSet columns() {
+      return switch (kind) {
+        case INNER, LEFT, RIGHT, FULL -> probe.columns().union(build.columns());
+        case LEFT_SEMI, LEFT_ANTI -> probe.columns();
+        case RIGHT_SEMI, RIGHT_ANTI -> build.columns();
+        case MARK, MARK_IN -> probe.columns().set(requireNonNull(mark).id());
+      };
+    }
+
+    /// The conditions, and the mark's test.
+    public List<Expr> expressions() {
+      Expr test = mark == null ? null : mark.test();
+      return test == null
+          ? conditions
+          : Stream.concat(conditions.stream(), Stream.of(test)).toList();
+    }
+
+    /// The columns of either input that the join itself reads.
+    public ImmutableBitSet reads() {
+      var reads = Expressions.columns(expressions()).rebuild();
+      keys.forEach(key -> reads.set(key.probeColumn()).set(key.buildColumn()));
+      return reads.build();
+    }
+
+    public Join withInputs(Node newProbe, Node newBuild) {
+      return new Join(kind, newProbe, newBuild, keys, conditions, mark, rows);
+    }
+  }
+
+  record Measure(int id, AggregateCall call) {}
+
+  /// The keys keep their ids.
+  record Aggregate(Node input, Phase phase, List<Integer> keys, List<Measure> measures)
+      implements Unary {
+    @Override
+    public ImmutableBitSet columns() {
+      var columns = ImmutableBitSet.builder().addAll(keys);
+      measures.forEach(measure -> columns.set(measure.id()));
+      return columns.build();
+    }
+
+    @Override
+    public ImmutableBitSet reads() {
+      return Measures.columns(measures).union(ImmutableBitSet.of(keys));
+    }
+  }
+
+  /// ORDER BY, OFFSET and LIMIT, any of which may be absent.
+  record Sort(Node input, List<SortKey> keys, long offset, @Nullable Long count) implements Unary {
+    @Override
+    public ImmutableBitSet reads() {
+      return ImmutableBitSet.of(keys.stream().map(SortKey::column).toList());
+    }
+
+    /// How many of the input's first rows matter, or null for all.
+    public @Nullable Long end() {
+      return count == null ? null : LongMath.saturatedAdd(offset, count);
+    }
+
+    public boolean dropsRows() {
+      return offset > 0 || count != null;
+    }
+  }
+
+  /// One input of a union, and which of its columns feeds each of the union's.
+  record Branch(Node input, List<Integer> ids) {}
+
+  record Union(List<Branch> branches, List<Integer> ids) implements Node {
+    @Override
+    public ImmutableBitSet columns() {
+      return ImmutableBitSet.of(ids);
+    }
+  }
+
+  /// @param ids the input's column for each of the target's
+  record Insert(Node input, Table target, List<Integer> ids, int countId) implements Unary {
+    @Override
+    public ImmutableBitSet columns() {
+      return ImmutableBitSet.of(countId);
+    }
+
+    @Override
+    public ImmutableBitSet reads() {
+      return ImmutableBitSet.of(ids);
+    }
+  }
+
+  /// Starts a new slice.
+  ///
+  /// @param senders where the input runs
+  /// @param order the order of the input, which is to be kept; only for a gather
+  record Motion(Node input, Slice.Placement senders, Slice.Motion kind, List<SortKey> order)
+      implements Unary {
+    @Override
+    public ImmutableBitSet reads() {
+      return ImmutableBitSet.of(
+          kind instanceof Slice.Motion.Redistribute(var keys)
+              ? keys
+              : order.stream().map(SortKey::column).toList());
+    }
+  }
+
+  /// The rows of `input` that meet all of `conditions`.
+  static Node filter(Node input, List<Expr> conditions) {
+    if (conditions.isEmpty()) {
+      return input;
+    }
+    if (conditions.contains(Expressions.FALSE)) {
+      return new Values(input.columns().asList(), List.of());
+    }
+    return switch (input) {
+      case Scan scan -> new Scan(scan.table, scan.firstId, both(scan.conditions, conditions));
+      case Filter filter -> new Filter(filter.input, both(filter.conditions, conditions));
+      default -> new Filter(input, List.copyOf(conditions));
+    };
+  }
+
+  private static List<Expr> both(List<Expr> first, List<Expr> second) {
+    var all = new ArrayList<>(first);
+    all.addAll(second);
+    return all;
+  }
+}

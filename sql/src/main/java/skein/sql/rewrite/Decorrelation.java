@@ -1,0 +1,120 @@
+package skein.sql.rewrite;
+
+import static skein.sql.rewrite.Relations.width;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.CorrelationId;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.logical.LogicalConditionalCorrelate;
+import org.apache.calcite.rel.logical.LogicalCorrelate;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.logical.LogicalSort;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql2rel.TopDownGeneralDecorrelator;
+import org.apache.calcite.util.ImmutableBitSet;
+import skein.core.error.SqlError;
+import skein.core.type.SqlType;
+import skein.sql.algebra.Algebra;
+import skein.sql.algebra.Rex;
+import skein.sql.algebra.Series;
+import skein.sql.algebra.Types;
+
+/// Joins any correlated subquery, through Calcite's top-down decorrelator. That evaluates the
+/// subquery once for each distinct outer value, which it takes from a second copy of the outer
+/// query.
+final class Decorrelation {
+  private Decorrelation() {}
+
+  /// The result stays correlated if it depends on a query further out, and is then decorrelated
+  /// together with that.
+  static RelNode join(
+      JoinRelType type, RelNode left, RelNode subquery, OuterRow outer, RexNode test) {
+    CorrelationId variable = left.getCluster().createCorrel();
+    List<SqlType> row = Types.columns(left);
+    RelNode right = outer.replace(subquery, column -> Rex.outer(variable, row, column));
+    ImmutableBitSet used = RelOptUtil.correlationColumns(variable, right);
+    RelNode repeatable = repeatable(left);
+    RelNode correlate =
+        type == JoinRelType.LEFT_MARK
+            ? LogicalConditionalCorrelate.create(
+                repeatable, right, List.of(), variable, used, type, test)
+            : LogicalCorrelate.create(repeatable, right, List.of(), variable, used, type);
+    if (!RelOptUtil.getVariablesUsed(correlate).isEmpty()) {
+      return correlate;
+    }
+    return TopDownGeneralDecorrelator.decorrelateQuery(
+        withoutShortcuts(correlate), Algebra.builder(left.getCluster()));
+  }
+
+  /// Both copies of the outer query must give the same rows, so a LIMIT gets a total order.
+  private static RelNode repeatable(RelNode relation) {
+    RelNode node = Relations.mapInputs(relation, Decorrelation::repeatable);
+    if (Relations.isVolatile(node)) {
+      throw SqlError.unsupported(
+          "this correlated subquery over the results of a volatile function");
+    }
+    if (!(node instanceof Sort sort)) {
+      return node;
+    }
+    var order = new ArrayList<>(sort.collation.getFieldCollations());
+    IntStream.range(0, width(sort))
+        .filter(column -> !sort.collation.getKeys().contains(column))
+        .forEach(column -> order.add(new RelFieldCollation(column)));
+    return LogicalSort.create(sort.getInput(), RelCollations.of(order), sort.offset, sort.fetch);
+  }
+
+  /// Keeps the decorrelator from shortcuts that can lose rows or conditions. It reads an outer
+  /// value off an inner column that equals it, but forgets a second such equality; it lets an
+  /// aggregate without keys return nothing unless that counts; and it ranks rows for an ORDER BY
+  /// that has no LIMIT.
+  private static RelNode withoutShortcuts(RelNode relation) {
+    RelNode node = Relations.mapInputs(relation, Decorrelation::withoutShortcuts);
+    if (RelOptUtil.getVariablesUsed(node).isEmpty()) {
+      return node;
+    }
+    return switch (node) {
+      case Filter filter ->
+          LogicalFilter.create(
+              filter.getInput(),
+              Rex.and(
+                  RelOptUtil.conjunctions(filter.getCondition()).stream()
+                      .map(each -> RexUtil.containsCorrelation(each) ? Rex.isTrue(each) : each)
+                      .toList()));
+      case Aggregate aggregate -> withCount(aggregate);
+      case Sort sort when sort.offset == null && sort.fetch == null -> sort.getInput();
+      case Sort _ -> throw SqlError.unsupported("LIMIT or OFFSET in a correlated subquery");
+      case Series _ -> throw SqlError.unsupported("generate_series in a correlated subquery");
+      default -> node;
+    };
+  }
+
+  /// The projection below keeps the keys in place, as the decorrelator assumes.
+  private static RelNode withCount(Aggregate aggregate) {
+    var calls = new ArrayList<>(aggregate.getAggCallList());
+    if (aggregate.getGroupCount() == 0) {
+      calls.add(Algebra.COUNT_ROWS);
+    }
+    RelNode input = Relations.extend(aggregate.getInput(), List.of());
+    RelNode counted =
+        LogicalAggregate.create(input, List.of(), aggregate.getGroupSet(), null, calls);
+    return LogicalProject.create(
+        counted,
+        List.of(),
+        Rex.inputs(counted).subList(0, width(aggregate)),
+        aggregate.getRowType(),
+        Set.of());
+  }
+}

@@ -1,0 +1,290 @@
+package skein.sql.slice;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+import skein.core.catalog.Catalog;
+import skein.core.catalog.Distribution;
+import skein.core.catalog.Table;
+import skein.core.plan.AggregateCall;
+import skein.core.plan.Expr;
+import skein.core.plan.Exprs;
+import skein.core.plan.PlanNode;
+import skein.core.plan.PlanNode.JoinKey;
+import skein.core.plan.PlanNode.RuntimeFilter;
+import skein.core.plan.QueryPlan;
+import skein.core.plan.Slice;
+import skein.core.value.Datum;
+import skein.sql.estimate.Estimator;
+import skein.sql.expression.Conditions;
+import skein.sql.expression.Expressions;
+import skein.sql.logical.Columns;
+import skein.sql.logical.Measures;
+import skein.sql.logical.Node;
+import skein.sql.logical.Node.Assignment;
+import skein.sql.logical.Node.Measure;
+import skein.sql.logical.PartitionPruner;
+
+/// Walks the nodes from the root down, telling each which columns are wanted of it and which
+/// runtime filters apply to it, and makes its plan node on the way back.
+public final class Slicer {
+  /// A plan node, which has at least the wanted columns.
+  private record Made(PlanNode plan, Layout layout) {}
+
+  private final Catalog catalog;
+  private final Columns columns;
+  private final Estimator estimator;
+  private final List<Slice> slices = new ArrayList<>();
+  private final IdentityHashMap<PlanNode, Node> origins = new IdentityHashMap<>();
+  private final BitSet filtersInUse = new BitSet();
+  private int filterCount;
+  private int sliceCount = 1;
+
+  public Slicer(Catalog catalog, Columns columns, Estimator estimator) {
+    this.catalog = catalog;
+    this.columns = columns;
+    this.estimator = estimator;
+  }
+
+  /// @param root runs on the coordinator
+  public QueryPlan slice(Node root, List<Integer> resultIds) {
+    PlanNode top = exactly(root, resultIds, RuntimeFilters.NONE);
+    slices.add(new Slice(0, top, new Slice.Placement.Coordinator(), new Slice.Motion.Result()));
+    slices.sort(Comparator.comparingInt(Slice::id));
+    return new QueryPlan(List.copyOf(slices));
+  }
+
+  /// For a node of the plan that was made.
+  public double estimatedRows(PlanNode plan) {
+    Node origin = origins.get(plan);
+    return origin == null ? estimatedRows(plan.inputs().getFirst()) : estimator.rows(origin);
+  }
+
+  private PlanNode exactly(Node node, List<Integer> wanted, RuntimeFilters filters) {
+    Made made = make(node, wanted.stream().distinct().toList(), filters);
+    return made.layout().ids().equals(wanted)
+        ? made.plan()
+        : new PlanNode.Project(made.plan(), made.layout().bind(columns.references(wanted)));
+  }
+
+  private Made make(Node node, List<Integer> wanted, RuntimeFilters filters) {
+    Made made =
+        switch (node) {
+          case Node.Scan scan -> scan(scan, wanted, filters);
+          case Node.Values values -> values(values, wanted);
+          case Node.External(var ids, var source) -> new Made(source, new Layout(ids));
+          case Node.Series series -> series(series, wanted, filters);
+          case Node.Filter filter -> filter(filter, wanted, filters);
+          case Node.Compute compute -> compute(compute, wanted, filters);
+          case Node.Join join -> join(join, wanted, filters);
+          case Node.Aggregate aggregate -> aggregate(aggregate, wanted, filters);
+          case Node.Sort sort -> sort(sort, wanted, filters);
+          case Node.Union union -> union(union, wanted, filters);
+          case Node.Insert insert -> insert(insert);
+          case Node.Motion motion -> motion(motion, wanted);
+        };
+    origins.putIfAbsent(made.plan(), node);
+    return made;
+  }
+
+  private Made input(
+      Node input, List<Integer> wanted, ImmutableBitSet read, RuntimeFilters filters) {
+    ImmutableBitSet offered = input.columns();
+    return make(input, among(offered, wanted, read), filters.on(offered));
+  }
+
+  /// Those of `wanted` and then of `read` that are on offer.
+  private static List<Integer> among(
+      ImmutableBitSet offered, List<Integer> wanted, ImmutableBitSet read) {
+    var ids = new LinkedHashSet<>(wanted);
+    read.forEach(ids::add);
+    ids.removeIf(id -> !offered.get(id));
+    return List.copyOf(ids);
+  }
+
+  private Made scan(Node.Scan scan, List<Integer> wanted, RuntimeFilters filters) {
+    var read = Expressions.columns(scan.conditions()).rebuild().addAll(wanted);
+    filters.pending().forEach(filter -> read.set(filter.column()));
+    var stored = new Layout(read.build().toList());
+    filters.pending().forEach(filter -> filtersInUse.set(filter.id()));
+    List<Expr> conditions = ConditionOrder.of(scan.conditions(), estimator.storedSelectivity(scan));
+    var plan =
+        new PlanNode.Scan(
+            scan.table().name(),
+            PartitionPruner.leaves(scan, catalog).stream().map(Table::id).toList(),
+            scan.table().distribution() instanceof Distribution.Replicated,
+            stored.ids().stream().map(scan::column).toList(),
+            Exprs.allOf(stored.bind(conditions)),
+            filters.renamed(stored::position).pending(),
+            stored.positions(wanted));
+    return new Made(plan, new Layout(wanted));
+  }
+
+  private Made values(Node.Values values, List<Integer> wanted) {
+    List<Integer> positions = new Layout(values.ids()).positions(wanted);
+    var rows = new ArrayList<List<@Nullable Datum>>(values.rows().size());
+    for (List<@Nullable Datum> row : values.rows()) {
+      var kept = new ArrayList<@Nullable Datum>(positions.size());
+      positions.forEach(position -> kept.add(row.get(position)));
+      rows.add(kept);
+    }
+    return new Made(new PlanNode.Values(columns.types(wanted), rows), new Layout(wanted));
+  }
+
+  private Made series(Node.Series series, List<Integer> wanted, RuntimeFilters filters) {
+    Made input = input(series.input(), wanted, series.reads(), filters);
+    Layout layout = input.layout();
+    return new Made(
+        new PlanNode.Series(
+            input.plan(),
+            layout.bind(series.start()),
+            layout.bind(series.stop()),
+            layout.bind(series.step())),
+        layout.followedBy(List.of(series.id())));
+  }
+
+  private Made filter(Node.Filter filter, List<Integer> wanted, RuntimeFilters filters) {
+    Made input = input(filter.input(), wanted, filter.reads(), filters);
+    List<Expr> conditions =
+        ConditionOrder.of(filter.conditions(), estimator.selectivity(filter.input()));
+    Expr condition = Conditions.and(input.layout().bind(conditions));
+    return new Made(new PlanNode.Filter(input.plan(), condition), input.layout());
+  }
+
+  private Made compute(Node.Compute compute, List<Integer> wanted, RuntimeFilters filters) {
+    var values = new HashMap<Integer, Expr>();
+    for (Assignment assignment : compute.assignments()) {
+      values.put(assignment.id(), assignment.value());
+    }
+    RuntimeFilters below =
+        filters.renamed(id -> values.get(id) instanceof Expr.Input input ? input.index() : id);
+    if (wanted.stream().noneMatch(values::containsKey)) {
+      return input(compute.input(), wanted, ImmutableBitSet.of(), below);
+    }
+    List<Expr> outputs =
+        wanted.stream().map(id -> values.getOrDefault(id, columns.reference(id))).toList();
+    Made input = input(compute.input(), List.of(), Expressions.columns(outputs), below);
+    return new Made(
+        new PlanNode.Project(input.plan(), input.layout().bind(outputs)), new Layout(wanted));
+  }
+
+  private Made join(Node.Join join, List<Integer> wanted, RuntimeFilters filters) {
+    ImmutableBitSet read = join.reads();
+    RuntimeFilters inherited = filters.acrossKeys(join);
+    RuntimeFilters onProbe = inherited;
+    var offered = new ArrayList<RuntimeFilter>();
+    for (int index = 0; index < join.keys().size(); index++) {
+      JoinKey key = join.keys().get(index);
+      if (RuntimeFilters.canFilterBy(join, key)) {
+        offered.add(new RuntimeFilter(++filterCount, index));
+        onProbe = onProbe.and(filterCount, key.probeColumn());
+      }
+    }
+    Made probe = input(join.probe(), wanted, read, onProbe);
+    Made build = input(join.build(), wanted, read, inherited);
+    offered.removeIf(filter -> !filtersInUse.get(filter.id()));
+    var keys = new ArrayList<JoinKey>();
+    for (JoinKey key : join.keys()) {
+      keys.add(
+          new JoinKey(
+              probe.layout().position(key.probeColumn()),
+              build.layout().position(key.buildColumn()),
+              key.nullsEqual()));
+    }
+    Node.Mark mark = join.mark();
+    Layout both =
+        probe
+            .layout()
+            .followedBy(build.layout().ids())
+            .followedBy(mark == null ? List.of() : List.of(mark.id()));
+    var plan =
+        new PlanNode.Join(
+            join.kind(),
+            probe.plan(),
+            build.plan(),
+            keys,
+            Exprs.allOf(both.bind(join.conditions())),
+            mark == null || mark.test() == null ? null : both.bind(mark.test()),
+            offered,
+            both.positions(wanted));
+    return new Made(plan, new Layout(wanted));
+  }
+
+  private Made aggregate(Node.Aggregate aggregate, List<Integer> wanted, RuntimeFilters filters) {
+    List<Measure> measures =
+        aggregate.measures().stream().filter(measure -> wanted.contains(measure.id())).toList();
+    Made input = input(aggregate.input(), aggregate.keys(), Measures.columns(measures), filters);
+    var calls = new ArrayList<AggregateCall>();
+    var outputs = new ArrayList<>(aggregate.keys());
+    for (Measure measure : measures) {
+      AggregateCall call = measure.call();
+      Expr argument = call.argument() == null ? null : input.layout().bind(call.argument());
+      calls.add(new AggregateCall(call.kind(), argument, call.type()));
+      outputs.add(measure.id());
+    }
+    List<Integer> keys = input.layout().positions(aggregate.keys());
+    return new Made(
+        new PlanNode.Aggregate(input.plan(), aggregate.phase(), keys, calls), new Layout(outputs));
+  }
+
+  private Made sort(Node.Sort sort, List<Integer> wanted, RuntimeFilters filters) {
+    RuntimeFilters below = sort.dropsRows() ? RuntimeFilters.NONE : filters;
+    Made input = input(sort.input(), wanted, sort.reads(), below);
+    PlanNode plan = input.plan();
+    if (!sort.keys().isEmpty()) {
+      plan = new PlanNode.Sort(plan, input.layout().bindOrder(sort.keys()), sort.end());
+    }
+    if (sort.dropsRows()) {
+      plan = new PlanNode.Limit(plan, sort.offset(), sort.count());
+    }
+    return new Made(plan, input.layout());
+  }
+
+  private Made union(Node.Union union, List<Integer> wanted, RuntimeFilters filters) {
+    var layout = new Layout(union.ids());
+    var inputs = new ArrayList<PlanNode>();
+    for (Node.Branch branch : union.branches()) {
+      IntUnaryOperator inBranch = id -> branch.ids().get(layout.position(id));
+      List<Integer> ids = wanted.stream().map(inBranch::applyAsInt).toList();
+      inputs.add(exactly(branch.input(), ids, filters.renamed(inBranch)));
+    }
+    return new Made(new PlanNode.UnionAll(inputs), new Layout(wanted));
+  }
+
+  private Made insert(Node.Insert insert) {
+    Table top = insert.target();
+    while (top.parent() != null) {
+      top = (Table) requireNonNull(catalog.relation(top.parent().tableId()));
+    }
+    var family = new ArrayList<>(List.of(top));
+    for (int next = 0; next < family.size(); next++) {
+      family.addAll(catalog.partitions(family.get(next)));
+    }
+    PlanNode rows = exactly(insert.input(), insert.ids(), RuntimeFilters.NONE);
+    return new Made(
+        new PlanNode.Insert(rows, insert.target(), family), new Layout(List.of(insert.countId())));
+  }
+
+  private Made motion(Node.Motion motion, List<Integer> wanted) {
+    int sliceId = sliceCount++;
+    var sent = new Layout(among(motion.columns(), wanted, motion.reads()));
+    Slice.Motion kind =
+        motion.kind() instanceof Slice.Motion.Redistribute(var keys)
+            ? new Slice.Motion.Redistribute(sent.positions(keys))
+            : motion.kind();
+    PlanNode root = exactly(motion.input(), sent.ids(), RuntimeFilters.NONE);
+    slices.add(new Slice(sliceId, root, motion.senders(), kind));
+    return new Made(
+        new PlanNode.Receive(sliceId, columns.types(sent.ids()), sent.bindOrder(motion.order())),
+        sent);
+  }
+}
