@@ -70,7 +70,7 @@ final class ArrowUpload {
     }
     return switch (source) {
       case RunEndEncodedVector runs ->
-          gather(runs.getValuesVector(), count, _ -> false, runs::getRunEnd);
+          gather(runs.getValuesVector(), count, _ -> false, runs::getPhysicalIndex);
       case ExtensionTypeVector<?> extension ->
           readPlain(
               ArrowTypes.sqlType(source.getField()),

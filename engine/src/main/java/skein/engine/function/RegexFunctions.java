@@ -54,7 +54,8 @@ public final class RegexFunctions {
       doc = "Whether a pattern matches anywhere, under flags such as `i`.")
   public static boolean matchesWithFlags(Regex regex, Bytes text, Bytes pattern, String flags) {
     Bytes padded = CharacterTypes.padded(regex.site.argumentTypes().getFirst(), text);
-    return regex.compile(pattern, flags).matcher(padded.toArray()).find();
+    // Given bytes, RE2/J sees line starts after characters beyond ASCII.
+    return regex.compile(pattern, flags).matcher(padded.toString()).find();
   }
 
   @SqlFunction(

@@ -37,7 +37,7 @@ final class IntervalText {
           [\\s,@]*(?:
             (?<sign>[+-]?)\\s*(?:
               (?<hours>\\d+):(?<minutes>\\d+)(?::(?<seconds>\\d+\\.?\\d*))? | (?<years>\\d+)-(?<months>\\d+))
-            | (?<amount>%s)\\s*(?:(?!ago)(?<unit>[a-z]+)|(?=(?<timeFollows>[+-]?\\d+:))|)
+            | (?<amount>%s)\\s*(?:(?!ago)(?<unit>[a-z]+)|(?=(?<timeFollows>[+-]?\\d+(?::|$)))|)
           )(?!\\.)
           """
               .formatted(NUMBER),
@@ -52,7 +52,7 @@ final class IntervalText {
   private final Bytes text;
   private final Set<DateUnit> seen = EnumSet.noneOf(DateUnit.class);
   private long months;
-  private long days;
+  private int days;
   private long micros;
 
   private IntervalText(Bytes text) {
@@ -97,7 +97,7 @@ final class IntervalText {
       }
     }
     require(!seen.isEmpty());
-    var interval = new Interval(Math.toIntExact(months), Math.toIntExact(days), micros);
+    var interval = Intervals.of(months, days, micros);
     return isAgo ? Intervals.negate(interval) : interval;
   }
 
@@ -117,7 +117,10 @@ final class IntervalText {
     } else if (token.group("unit") != null) {
       add(token.group("amount"), DateUnit.find(token.group("unit")));
     } else {
-      add(token.group("amount"), token.group("timeFollows") == null ? defaultUnit : DAY);
+      // A number before a time counts days, and so does the first of two under DAY TO HOUR.
+      String following = token.group("timeFollows");
+      boolean isDays = following != null && (following.endsWith(":") || defaultUnit == HOUR);
+      add(token.group("amount"), isDays ? DAY : defaultUnit);
     }
   }
 
@@ -142,7 +145,7 @@ final class IntervalText {
   }
 
   private void addDays(BigDecimal amount) {
-    days = Math.addExact(days, amount.toBigInteger().longValueExact());
+    days = Math.addExact(days, amount.toBigInteger().intValueExact());
     addMicros(times(amount.remainder(BigDecimal.ONE), Interval.MICROS_PER_DAY));
   }
 

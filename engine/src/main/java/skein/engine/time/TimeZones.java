@@ -58,11 +58,14 @@ public final class TimeZones {
     return zone;
   }
 
-  /// As [#parse], except that a bare number counts hours to the east, as `SET TIME ZONE` has it.
+  /// As [#parse], but for `SET TIME ZONE`: a bare number counts hours to the east, and `CET` is the
+  /// zone of that name, which has summer time.
   public static ZoneId parseSetting(String name) {
-    return HOURS.matcher(name).matches()
-        ? ofSeconds(Math.round(Double.parseDouble(name) * 3600))
-        : parse(name);
+    if (HOURS.matcher(name).matches()) {
+      return ofSeconds(Math.round(Double.parseDouble(name) * 3600));
+    }
+    String upperCase = name.toUpperCase(Locale.ROOT);
+    return ZoneId.getAvailableZoneIds().contains(upperCase) ? ZoneId.of(upperCase) : parse(name);
   }
 
   public static @Nullable ZoneId find(String name) {
