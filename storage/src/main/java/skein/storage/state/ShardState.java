@@ -1,5 +1,6 @@
 package skein.storage.state;
 
+import java.util.HashSet;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -96,7 +97,7 @@ public final class ShardState {
               .forEach(rows -> retired.addAll(rows.parts()));
       case Replace(List<Long> ids, Addition added, long timestamp) -> {
         TableState table = table(added.tableId());
-        Set<Long> removed = Set.copyOf(ids);
+        Set<Long> removed = new HashSet<>(ids);
         if (!removed.isEmpty()) {
           retire(table, part -> removed.contains(part.id()), retired);
         }

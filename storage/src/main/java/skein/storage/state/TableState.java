@@ -1,5 +1,6 @@
 package skein.storage.state;
 
+import java.util.function.Predicate;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import java.util.ArrayList;
@@ -21,26 +22,34 @@ import skein.storage.stash.StashGroup;
 
 /// The committed rows of one table. It is immutable, so a reader uses it with no lock held.
 public final class TableState {
-  static final TableState EMPTY = new TableState(List.of(), List.of());
+  static final TableState EMPTY = of(List.of(), List.of());
 
   private final List<Committed<Part>> parts;
   private final List<Committed<Chunk>> stash;
-  private final long stashRows;
-  private final long stashBytes;
-  private final long timestamp;
+  private final Totals totals;
   private final Supplier<List<RowGroup>> allRowGroups;
   private final Supplier<TableStatistics> statistics;
 
-  private TableState(List<Committed<Part>> parts, List<Committed<Chunk>> stash) {
+  /// @param timestamp from when on all rows are visible
+  private record Totals(long stashRows, long stashBytes, long timestamp) {
+    static final Totals ZERO = new Totals(0, 0, 0);
+
+    Totals plus(List<Committed<Part>> parts, List<Committed<Chunk>> chunks) {
+      return new Totals(
+          stashRows + chunks.stream().mapToLong(chunk -> chunk.rows().rowCount()).sum(),
+          stashBytes + chunks.stream().mapToLong(chunk -> chunk.rows().sizeBytes()).sum(),
+          Stream.concat(parts.stream(), chunks.stream()).mapToLong(Committed::timestamp).reduce(timestamp, Math::max));
+    }
+  }
+
+  private static TableState of(List<Committed<Part>> parts, List<Committed<Chunk>> stash) {
+    return new TableState(parts, stash, Totals.ZERO.plus(parts, stash));
+  }
+
+  private TableState(List<Committed<Part>> parts, List<Committed<Chunk>> stash, Totals totals) {
     this.parts = parts;
     this.stash = stash;
-    stashRows = stash.stream().mapToLong(chunk -> chunk.rows().rowCount()).sum();
-    stashBytes = stash.stream().mapToLong(chunk -> chunk.rows().sizeBytes()).sum();
-    timestamp =
-        Stream.concat(parts.stream(), stash.stream())
-            .mapToLong(Committed::timestamp)
-            .max()
-            .orElse(0);
+    this.totals = totals;
     allRowGroups = Suppliers.memoize(() -> collectRowGroups(Long.MAX_VALUE));
     statistics = Suppliers.memoize(this::collectStatistics);
   }
@@ -54,11 +63,11 @@ public final class TableState {
   }
 
   public long stashRows() {
-    return stashRows;
+    return totals.stashRows();
   }
 
   public long stashBytes() {
-    return stashBytes;
+    return totals.stashBytes();
   }
 
   public boolean isEmpty() {
@@ -75,7 +84,7 @@ public final class TableState {
 
   /// The parts must be pinned.
   public List<RowGroup> rowGroupsAt(long snapshot) {
-    return snapshot >= timestamp ? allRowGroups.get() : collectRowGroups(snapshot);
+    return snapshot >= totals.timestamp() ? allRowGroups.get() : collectRowGroups(snapshot);
   }
 
   /// The parts must be pinned.
@@ -83,23 +92,30 @@ public final class TableState {
     return statistics.get();
   }
 
-  /// The added parts take the place of the first that is removed, so that rows keep their order.
-  TableState replace(Set<Long> removed, NewRows added, long committedAt) {
-    return new TableState(
-        replace(parts, removed, added.parts(), committedAt),
-        replace(stash, removed, added.chunks(), committedAt));
+  /// The added rows take the place of the first that are removed, so that rows keep their order.
+  TableState replace(Set<Long> removed, NewRows added, long timestamp) {
+    List<Committed<Part>> newParts = committed(added.parts(), timestamp);
+    List<Committed<Chunk>> newChunks = committed(added.chunks(), timestamp);
+    // A commit only adds, and must not visit each of a thousand chunks.
+    return removed.isEmpty()
+        ? new TableState(concat(parts, newParts), concat(stash, newChunks), totals.plus(newParts, newChunks))
+        : of(replace(parts, removed, newParts), replace(stash, removed, newChunks));
   }
 
   private static <T extends StoredRows> List<Committed<T>> replace(
-      List<Committed<T>> old, Set<Long> removed, List<T> added, long timestamp) {
-    int place = 0;
-    while (place < old.size() && !removed.contains(old.get(place).rows().id())) {
-      place++;
-    }
-    var replaced = new ArrayList<>(old);
-    replaced.subList(place, old.size()).removeIf(each -> removed.contains(each.rows().id()));
-    replaced.addAll(place, added.stream().map(rows -> new Committed<>(rows, timestamp)).toList());
+      List<Committed<T>> old, Set<Long> removed, List<Committed<T>> added) {
+    Predicate<Committed<T>> stays = each -> !removed.contains(each.rows().id());
+    var replaced = new ArrayList<>(old.stream().filter(stays).toList());
+    replaced.addAll((int) old.stream().takeWhile(stays).count(), added);
     return Collections.unmodifiableList(replaced);
+  }
+
+  private static <T extends StoredRows> List<Committed<T>> committed(List<T> added, long timestamp) {
+    return added.stream().map(rows -> new Committed<>(rows, timestamp)).toList();
+  }
+
+  private static <T> List<T> concat(List<T> old, List<T> added) {
+    return added.isEmpty() ? old : ImmutableList.<T>builderWithExpectedSize(old.size() + added.size()).addAll(old).addAll(added).build();
   }
 
   private List<RowGroup> collectRowGroups(long snapshot) {
