@@ -1,12 +1,12 @@
 package skein.storage.state;
 
-import java.util.function.Predicate;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableList;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -38,7 +38,9 @@ public final class TableState {
       return new Totals(
           stashRows + chunks.stream().mapToLong(chunk -> chunk.rows().rowCount()).sum(),
           stashBytes + chunks.stream().mapToLong(chunk -> chunk.rows().sizeBytes()).sum(),
-          Stream.concat(parts.stream(), chunks.stream()).mapToLong(Committed::timestamp).reduce(timestamp, Math::max));
+          Stream.concat(parts.stream(), chunks.stream())
+              .mapToLong(Committed::timestamp)
+              .reduce(timestamp, Math::max));
     }
   }
 
@@ -98,7 +100,8 @@ public final class TableState {
     List<Committed<Chunk>> newChunks = committed(added.chunks(), timestamp);
     // A commit only adds, and must not visit each of a thousand chunks.
     return removed.isEmpty()
-        ? new TableState(concat(parts, newParts), concat(stash, newChunks), totals.plus(newParts, newChunks))
+        ? new TableState(
+            concat(parts, newParts), concat(stash, newChunks), totals.plus(newParts, newChunks))
         : of(replace(parts, removed, newParts), replace(stash, removed, newChunks));
   }
 
@@ -110,12 +113,18 @@ public final class TableState {
     return Collections.unmodifiableList(replaced);
   }
 
-  private static <T extends StoredRows> List<Committed<T>> committed(List<T> added, long timestamp) {
+  private static <T extends StoredRows> List<Committed<T>> committed(
+      List<T> added, long timestamp) {
     return added.stream().map(rows -> new Committed<>(rows, timestamp)).toList();
   }
 
   private static <T> List<T> concat(List<T> old, List<T> added) {
-    return added.isEmpty() ? old : ImmutableList.<T>builderWithExpectedSize(old.size() + added.size()).addAll(old).addAll(added).build();
+    return added.isEmpty()
+        ? old
+        : ImmutableList.<T>builderWithExpectedSize(old.size() + added.size())
+            .addAll(old)
+            .addAll(added)
+            .build();
   }
 
   private List<RowGroup> collectRowGroups(long snapshot) {
