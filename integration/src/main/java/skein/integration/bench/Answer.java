@@ -48,6 +48,9 @@ record Answer(List<String> labels, List<List<Object>> rows, Duration time) {
   /// Says how `actual` differs from this answer to `sql`. Rows that tie under its ORDER BY may come
   /// in any order, and where its LIMIT cuts through a tie, any of the tied rows will do.
   Optional<String> differenceTo(Answer actual, String sql) {
+    if (rows.isEmpty() && actual.rows.isEmpty()) {
+      return Optional.empty(); // Version 18.3 of Apache's driver lists the columns of these twice.
+    }
     if (rows.size() != actual.rows.size() || labels.size() != actual.labels.size()) {
       return Optional.of("expected " + shape() + " but got " + actual.shape());
     }
