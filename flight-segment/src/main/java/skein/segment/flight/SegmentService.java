@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.grpc.netty.NettyServerBuilder;
 import java.security.MessageDigest;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.apache.arrow.flight.CallHeaders;
@@ -22,6 +24,11 @@ import skein.segment.client.SegmentClient;
 public final class SegmentService implements AutoCloseable {
   /// A sender waits while this much of a stream is still in its own process.
   private static final int SEND_BUFFER_BYTES = 512 << 10;
+
+  /// Platform threads, so that busy workers cannot delay a cancellation. Flight would shut down an
+  /// executor of its own while calls still arrive.
+  private static final ExecutorService CALLS =
+      Executors.newCachedThreadPool(Thread.ofPlatform().name("skein-port-", 0).daemon().factory());
 
   private final FlightPort port;
 
@@ -57,6 +64,7 @@ public final class SegmentService implements AutoCloseable {
                 .permitKeepAliveTime(Wire.PING_INTERVAL.toMillis() / 2, TimeUnit.MILLISECONDS);
     builder
         .headerAuthenticator(headers -> authenticate(headers, secret))
+        .executor(CALLS)
         .backpressureThreshold(SEND_BUFFER_BYTES)
         .setMaxHeaderListSize(8 << 10)
         .transportHint("grpc.builderConsumer", transport);

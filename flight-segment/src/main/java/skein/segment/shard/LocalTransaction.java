@@ -33,6 +33,10 @@ final class LocalTransaction {
     return recovered;
   }
 
+  synchronized boolean mayBePrepared() {
+    return !writable;
+  }
+
   synchronized void recoverIn(ShardStore store) {
     stores.add(store);
   }

@@ -60,7 +60,20 @@ public final class Participant {
     }
   }
 
+  /// Obeys the coordinator, unless the MetaStore shows that it is mistaken: it may have failed, say
+  /// for lack of memory, just after its commit took effect.
   public void abort(String name) {
+    LocalTransaction transaction = open.get(name);
+    if (transaction != null
+        && transaction.mayBePrepared()
+        && node.outcome(name, false) instanceof SegmentNode.Outcome.Committed(long timestamp)) {
+      commit(name, timestamp);
+    } else {
+      discard(name);
+    }
+  }
+
+  private void discard(String name) {
     LocalTransaction transaction;
     synchronized (this) {
       recentlyAborted.add(name);
@@ -78,7 +91,7 @@ public final class Participant {
         (name, transaction) -> {
           switch (node.outcome(name, transaction.isRecovered())) {
             case SegmentNode.Outcome.Committed(long timestamp) -> commit(name, timestamp);
-            case SegmentNode.Outcome.Aborted _ -> abort(name);
+            case SegmentNode.Outcome.Aborted _ -> discard(name);
             case SegmentNode.Outcome.Undecided _ -> {}
           }
         });

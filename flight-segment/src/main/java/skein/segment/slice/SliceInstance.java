@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
@@ -39,10 +38,11 @@ final class SliceInstance implements FragmentHost {
   private final QueryContext context;
   private final Map<Integer, List<BatchSource>> mailboxesBySlice = new HashMap<>();
 
-  /// Set by whichever comes first: the slice's end, its failure, or its receivers' leaving.
-  private final AtomicBoolean decided = new AtomicBoolean();
+  private volatile boolean sentAll;
 
-  private volatile boolean dismissed;
+  /// The reason with which this instance is cancelled when its receivers have left. It alone does
+  /// not fail the query.
+  private volatile @Nullable SqlError dismissal;
 
   /// @param context with a cancellation of this instance's own
   SliceInstance(
@@ -60,7 +60,7 @@ final class SliceInstance implements FragmentHost {
     queryCancellation.onCancel(own::cancel);
     own.onCancel(
         failure -> {
-          if (!decided.getAndSet(true)) {
+          if (!failure.equals(dismissal)) {
             queryCancellation.cancel(failure);
           }
         });
@@ -71,11 +71,12 @@ final class SliceInstance implements FragmentHost {
               ? new SliceMetrics(slice.id(), runInto(requireNonNull(result)), 0)
               : runIntoMotion());
     } catch (RuntimeException | Error e) {
-      own.cancel(SqlError.from(e));
-      if (dismissed) {
+      SqlError failure = SqlError.from(e);
+      own.cancel(failure);
+      if (failure.equals(dismissal)) {
         return Optional.empty();
       }
-      throw e;
+      throw failure;
     } finally {
       mailboxesBySlice.values().forEach(mailboxes -> mailboxes.forEach(BatchSource::close));
     }
@@ -114,7 +115,7 @@ final class SliceInstance implements FragmentHost {
       sink.onUnwanted(this::dismiss);
     }
     List<NodeMetrics> metrics = runInto(sink);
-    decided.set(true);
+    sentAll = true;
     sink.end();
     return new SliceMetrics(slice.id(), metrics, sink.sentBytes());
   }
@@ -127,15 +128,14 @@ final class SliceInstance implements FragmentHost {
 
   /// A slice that is still scanning or aggregating would not notice that its receivers have left.
   private void dismiss() {
-    if (!decided.getAndSet(true)) {
-      dismissed = true;
-      context
-          .cancellation()
-          .cancel(
-              SqlError.of(
-                  SqlState.CONNECTION_FAILURE,
-                  "%s lost the receivers of its rows",
-                  MotionId.describe(runner.process())));
+    if (!sentAll) {
+      SqlError reason =
+          SqlError.of(
+              SqlState.CONNECTION_FAILURE,
+              "%s lost the receivers of its rows",
+              MotionId.describe(runner.process()));
+      dismissal = reason;
+      context.cancellation().cancel(reason);
     }
   }
 

@@ -1,0 +1,39 @@
+package skein.segment;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.AfterParameterizedClassInvocation;
+import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+import skein.core.settings.Settings;
+
+/// Runs a class's tests on each kind of warehouse, and checks that each frees its memory.
+@ParameterizedClass
+@EnumSource(Warehouse.Kind.class)
+@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+abstract class WarehouseTest {
+  @TempDir static Path directory;
+  static Warehouse warehouse;
+  @Parameter Warehouse.Kind kind;
+
+  @BeforeParameterizedClassInvocation
+  static void start(Warehouse.Kind kind) {
+    warehouse = new Warehouse(kind, directory.resolve(kind.name()));
+  }
+
+  @AfterParameterizedClassInvocation
+  static void stop() {
+    warehouse.close();
+  }
+
+  @AfterEach
+  void reset() {
+    warehouse.settings = Settings.DEFAULT;
+    warehouse.interceptor = (_, _) -> {};
+    warehouse.assertMemoryIsFreed();
+  }
+}
