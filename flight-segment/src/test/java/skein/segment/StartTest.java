@@ -55,7 +55,7 @@ class StartTest {
 
   @Test
   void aPortInUse() throws IOException {
-    try (var taken = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+    try (var taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       int port = taken.getLocalPort();
       assertThatThrownBy(() -> SegmentServer.start(cluster, options, ListenOptions.loopback(port)))
           .hasMessage("[55006] port %d on 127.0.0.1 is in use", port);
