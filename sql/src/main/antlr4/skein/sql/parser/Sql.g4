@@ -305,14 +305,14 @@ copySubject: qualifiedName names? | (OPEN_QUERY | '(') {refuse("COPY TO");};
 
 copySource
     : FROM (string | IDENTIFIER {refuseIfAmong("STDIN", "PROGRAM");})
-      WITH? (optionList | oldCopyOption*)
+      WITH? (optionList (IDENTIFIER {refuseIfAmong("LOG", "SEGMENT");})? | oldCopyOption*)
       (WHERE {refuse("COPY with WHERE");} | ON {refuse("ON SEGMENT");})?
     | TO {refuse("COPY TO");}
     ;
 
 oldCopyOption
     : name=(IDENTIFIER | NULL | ESCAPE) (AS? string)?
-    | (INTEGER | NOT | STAR | ',') {refuse("this option of COPY");}
+    | (LIMIT | NOT) {refuse("this option of COPY");}
     ;
 
 analyzeOptions: (VERBOSE | '(') {refuse("ANALYZE with options");};
@@ -337,7 +337,7 @@ signedNumber: ('+' | '-')? (INTEGER | DECIMAL);
 
 // Names
 
-string: STRING | ESCAPED_STRING | DOLLAR_STRING | UNICODE_PREFIX {refuse("the prefix U&");};
+string: STRING | ESCAPED_STRING | DOLLAR_STRING | UNICODE_STRING {refuse("the prefix U&");};
 
 names: '(' identifier (',' identifier)* ')';
 
@@ -404,7 +404,7 @@ PARAMETER: '$' [0-9]+ | '?';
 STRING: 'n'? QUOTED (CONTINUATION QUOTED)*;
 ESCAPED_STRING: 'e\'' (~['\\] | '\'\'' | '\\' .)* '\'';
 BITS: [bx] QUOTED;
-UNICODE_PREFIX: 'u&' ['"];
+UNICODE_STRING: 'u&' (QUOTED | QUOTED_IDENTIFIER);
 
 // These two match only the opening; `Tokenizer` finds the end, which a regular language cannot.
 DOLLAR_STRING: '$' (LETTER (LETTER | [0-9])*)? '$';

@@ -65,10 +65,7 @@ enum TypeCategory {
     if (left == right) {
       return left;
     }
-    if (of(left) != of(right)) {
-      return null;
-    }
-    if (left.isText()) {
+    if (left.isText() && right.isText()) {
       return TypeKind.TEXT;
     }
     if (convertsImplicitly(left, right)) {

@@ -54,7 +54,7 @@ public final class TypeNames {
 
   /// The name under which PostgreSQL's catalog has a type. It names the result of a cast.
   static String catalogName(TypeName type) {
-    TypeKind kind = kind(type.name());
+    TypeKind kind = type.name().equals("float") ? resolve(type).kind() : kind(type.name());
     return kind == null ? type.name() : catalogName(kind);
   }
 

@@ -10,8 +10,8 @@ import skein.core.error.SqlError;
 
 /// What the actions of the grammar call. It also bounds the parser's recursion.
 public abstract class ParserBase extends Parser {
-  /// A level of nesting takes the parser through at most this many rules.
-  private static final int RULES_PER_LEVEL = 8;
+  /// A level of nesting takes the parser through at most this many rules. A subquery is two levels.
+  private static final int RULES_PER_LEVEL = 4;
 
   private int depth;
 
