@@ -19,6 +19,9 @@ import skein.engine.pipeline.Cancellation;
 /// The statements that are running on this coordinator, and the ways to stop them: by id, by their
 /// timeout, and all at once.
 public final class Activity implements AutoCloseable {
+  /// Each holds a thread.
+  public static final int MAX_RUNNING = 2_000;
+
   private final AtomicLong lastId = new AtomicLong();
   private final Map<Long, Running> running = new ConcurrentSkipListMap<>();
   private final ScheduledThreadPoolExecutor timer =
@@ -36,6 +39,12 @@ public final class Activity implements AutoCloseable {
   public synchronized Running begin(Session session, String text, Cancellation cancellation) {
     if (closed) {
       throw shuttingDown();
+    }
+    if (running.size() >= MAX_RUNNING) {
+      throw SqlError.of(
+          SqlState.TOO_MANY_CONNECTIONS,
+          "this coordinator is already running %d statements",
+          MAX_RUNNING);
     }
     var statement = new Running(session, text, cancellation);
     running.put(statement.id, statement);

@@ -1,0 +1,35 @@
+package skein.coordinator;
+
+import java.nio.file.Path;
+import java.sql.SQLException;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+import skein.segment.flight.ListenOptions;
+
+/// Gives each test a new embedded warehouse and a connection to it.
+public abstract class WarehouseTest {
+  /// Runs for hours, and returns nothing until then.
+  protected static final String ENDLESS_SUM =
+      "SELECT sum(n % 7) FROM generate_series(1, 1000000000000000) AS s(n)";
+
+  @TempDir protected Path directory;
+  protected EmbeddedWarehouse warehouse;
+  protected Jdbc sql;
+
+  public static CoordinatorOptions options(String name) {
+    return new CoordinatorOptions(name, ListenOptions.loopback(0), () -> Jdbc.PASSWORD, 256 << 20);
+  }
+
+  @BeforeEach
+  protected void start() throws SQLException {
+    warehouse = EmbeddedWarehouse.start(directory.resolve("data"), options("test"));
+    sql = Jdbc.connect(warehouse.port());
+  }
+
+  @AfterEach
+  protected void stop() throws SQLException {
+    sql.close();
+    warehouse.close();
+  }
+}

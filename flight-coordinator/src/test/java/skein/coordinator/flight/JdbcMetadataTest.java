@@ -1,0 +1,79 @@
+package skein.coordinator.flight;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import org.junit.jupiter.api.Test;
+import skein.coordinator.Jdbc;
+import skein.coordinator.WarehouseTest;
+
+class JdbcMetadataTest extends WarehouseTest {
+  @Test
+  void listsSchemasTablesAndColumns() throws SQLException {
+    sql.update("CREATE SCHEMA shop");
+    sql.update("CREATE TABLE shop.order_lines (id bigint NOT NULL, price numeric(9,2))");
+    sql.update("CREATE VIEW shop.orders AS SELECT id FROM shop.order_lines");
+    DatabaseMetaData metadata = sql.connection().getMetaData();
+
+    assertThat(Jdbc.rows(metadata.getCatalogs())).containsExactly("skein");
+    assertThat(values(metadata.getSchemas(), "TABLE_SCHEM"))
+        .containsExactly("public", "shop", "skein");
+    assertThat(values(metadata.getTables(null, "shop", "%", null), "TABLE_NAME", "TABLE_TYPE"))
+        .containsExactly("order_lines TABLE", "orders VIEW");
+    assertThat(values(metadata.getTables(null, null, "order\\_%", null), "TABLE_NAME"))
+        .containsExactly("order_lines");
+    assertThat(values(metadata.getTables(null, null, null, new String[] {"VIEW"}), "TABLE_NAME"))
+        .containsExactly("orders");
+    assertThat(values(metadata.getTables("other", null, null, null), "TABLE_NAME")).isEmpty();
+    assertThat(
+            values(
+                metadata.getColumns(null, "shop", "order_lines", null),
+                "COLUMN_NAME",
+                "TYPE_NAME",
+                "IS_NULLABLE"))
+        .containsExactly("id bigint NO", "price numeric YES");
+    assertThat(Jdbc.rows(metadata.getPrimaryKeys(null, "shop", "order_lines"))).isEmpty();
+    assertThat(Jdbc.rows(metadata.getImportedKeys(null, "shop", "order_lines"))).isEmpty();
+    assertThat(Jdbc.rows(metadata.getExportedKeys(null, "shop", "order_lines"))).isEmpty();
+  }
+
+  /// The driver throws NullPointerException for any fact that the server left out.
+  @Test
+  void answersEveryQuestionAboutTheServer() throws ReflectiveOperationException, SQLException {
+    DatabaseMetaData metadata = sql.connection().getMetaData();
+    assertThat(metadata.getDatabaseProductName()).isEqualTo("Skein");
+    var failures = new ArrayList<String>();
+    for (Method question : DatabaseMetaData.class.getMethods()) {
+      Class<?> answer = question.getReturnType();
+      if (question.getParameterCount() == 0 && (answer.isPrimitive() || answer == String.class)) {
+        try {
+          question.invoke(metadata);
+        } catch (InvocationTargetException e) {
+          failures.add(question.getName() + ": " + e.getCause());
+        }
+      }
+    }
+    assertThat(failures).isEmpty();
+  }
+
+  private static List<String> values(ResultSet result, String... columns) throws SQLException {
+    try (result) {
+      var rows = new ArrayList<String>();
+      while (result.next()) {
+        var row = new StringJoiner(" ");
+        for (String column : columns) {
+          row.add(result.getString(column));
+        }
+        rows.add(row.toString());
+      }
+      return rows;
+    }
+  }
+}
