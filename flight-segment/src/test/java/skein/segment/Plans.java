@@ -62,7 +62,16 @@ final class Plans {
         };
     var plans = new Plans();
     return plans.top(
-        plans.gather(new PlanNode.Insert(plans.send(rows, COORDINATOR, motion), target, family)));
+        plans.gather(
+            count(new PlanNode.Insert(plans.send(rows, COORDINATOR, motion), target, family))));
+  }
+
+  static PlanNode count(PlanNode input) {
+    return new PlanNode.Aggregate(
+        input,
+        PlanNode.Phase.SINGLE,
+        List.of(),
+        List.of(new AggregateCall(AggregateCall.Kind.COUNT, null, SqlType.BIGINT)));
   }
 
   static Expr number(long value) {
@@ -113,6 +122,7 @@ final class Plans {
         List.of(leaves[0].columns().getFirst(), Column.SEGMENT_ID),
         null,
         List.of(),
-        List.of(0, 1));
+        List.of(0, 1),
+        null);
   }
 }

@@ -157,7 +157,9 @@ class TableDataTest extends WarehouseTest {
         Files.write(files.resolve("k.csv"), Lists.transform(range(1, 300_000), String::valueOf));
     var plans = new Plans();
     var csv = new PlanNode.CsvScan(file.toString(), CsvOptions.DEFAULT, table.columns());
-    var insert = new PlanNode.Insert(plans.redistribute(csv, Plans.ALL, 0), table, List.of(table));
+    var insert =
+        Plans.count(
+            new PlanNode.Insert(plans.redistribute(csv, Plans.ALL, 0), table, List.of(table)));
 
     warehouse.write(plans.top(plans.gather(insert)));
 

@@ -13,4 +13,13 @@ public record Column(
   /// The hidden column that tells on which segment a row is.
   public static final Column SEGMENT_ID =
       new Column(-1, "gp_segment_id", SqlType.INTEGER, true, null);
+
+  /// The hidden column that names a row for as long as it exists. Its bits from
+  /// [#ROW_ID_SHARD_SHIFT] up are the row's shard.
+  public static final Column ROW_ID = new Column(-3, "row_id", SqlType.BIGINT, true, null);
+
+  public static final int ROW_ID_SHARD_SHIFT = 50;
+
+  /// The hidden column that holds the id of the table, never a partitioned one, that stores a row.
+  public static final Column TABLE_ID = new Column(-4, "tableoid", SqlType.BIGINT, true, null);
 }

@@ -56,7 +56,8 @@ public sealed interface PlanNode {
       List<Column> columns,
       @Nullable Expr filter,
       List<RuntimeFilter> runtimeFilters,
-      List<Integer> outputs)
+      List<Integer> outputs,
+      @Nullable IndexSearch search)
       implements PlanNode {
     @Override
     public List<SqlType> types() {
@@ -156,15 +157,64 @@ public sealed interface PlanNode {
     }
   }
 
-  /// Stores its input, which has all the columns of `target` and is already on the right segment,
-  /// and returns the number of rows as one bigint.
+  /// A node that changes or locks stored rows, and passes on its input rows as they are. Each is
+  /// already on the segment that it concerns.
+  sealed interface Write extends Unary {
+    Table target();
+
+    /// The topmost table above the target and all its partitions, for routing rows and checking
+    /// bounds.
+    List<Table> family();
+  }
+
+  /// Stores the first columns of its input, which are those of `target`. Unique keys are checked
+  /// when the input has ended.
   ///
-  /// @param family the topmost table above `target` and all its partitions, for routing rows and
-  ///   checking bounds
-  record Insert(PlanNode input, Table target, List<Table> family) implements Unary {
-    @Override
-    public List<SqlType> types() {
-      return List.of(SqlType.BIGINT);
+  /// @param onlyIf a boolean column, without which being true a row is passed on but not stored
+  /// @param arbiters the unique keys, each as its column ids, on which a duplicate that the
+  ///   snapshot does not show is a write conflict rather than a violation
+  record Insert(
+      PlanNode input,
+      Table target,
+      List<Table> family,
+      @Nullable Integer onlyIf,
+      List<List<Integer>> arbiters)
+      implements Write {
+    public Insert(PlanNode input, Table target, List<Table> family) {
+      this(input, target, family, null, List.of());
+    }
+  }
+
+  /// Locks or deletes stored rows, and passes on those that it has won. A row whose id is NULL
+  /// passes untouched.
+  ///
+  /// @param rowId the column that holds [Column#ROW_ID]
+  /// @param tableId the column that holds [Column#TABLE_ID]
+  /// @param refusesRepeats whether deleting a row twice is error 21000; otherwise the repeat is
+  ///   dropped
+  /// @param limit stop after winning this many rows; null for no limit
+  record Claim(
+      PlanNode input,
+      Table target,
+      List<Table> family,
+      int rowId,
+      int tableId,
+      Mode mode,
+      Waiting waiting,
+      boolean refusesRepeats,
+      @Nullable Long limit)
+      implements Write {
+    public enum Mode {
+      SHARE,
+      EXCLUSIVE,
+      DELETE
+    }
+
+    /// What happens to a row that another transaction holds.
+    public enum Waiting {
+      WAIT,
+      NOWAIT,
+      SKIP_LOCKED
     }
   }
 

@@ -29,5 +29,9 @@ public record Slice(int id, PlanNode root, Placement placement, Motion motion) {
     /// To the segment that holds the shard to which the `keys` columns hash; without keys, to each
     /// in turn.
     record Redistribute(List<Integer> keys) implements Motion {}
+
+    /// To the segment that stores the row whose [Column#ROW_ID] is in the column `rowId`. Where
+    /// that is NULL, to each in turn.
+    record ToOwner(int rowId) implements Motion {}
   }
 }

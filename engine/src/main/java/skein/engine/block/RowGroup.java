@@ -12,6 +12,11 @@ public interface RowGroup {
 
   int rowCount();
 
+  /// Bit `i` is set if row `i` may be seen; words past the end are 0. Null if all may.
+  default long @Nullable [] liveRows() {
+    return null;
+  }
+
   /// Known without reading the block; null if not known.
   @Nullable Bounds bounds(Column column);
 

@@ -18,6 +18,7 @@ import skein.engine.pipeline.Pipeline;
 import skein.engine.pipeline.QueryContext;
 import skein.engine.pipeline.Workers;
 import skein.engine.scan.KeyFilter;
+import skein.engine.scan.RuntimeSearch;
 import skein.engine.scan.ScanSource;
 import skein.engine.sort.MergeSource;
 import skein.engine.sort.Sorting;
@@ -27,7 +28,6 @@ import skein.engine.stream.LimitSink;
 import skein.engine.stream.ProjectSink;
 import skein.engine.stream.SeriesSink;
 import skein.engine.vector.Batch;
-import skein.engine.vector.FixedVector;
 
 /// One instance of a slice. Each node is asked to produce its rows into a sink: one that holds no
 /// rows wraps the sink and asks its input, and one that does first has its input produce into it.
@@ -101,7 +101,7 @@ public final class Fragment {
           case PlanNode.Join join -> join(step, join, sink);
           case PlanNode.Aggregate aggregate -> aggregate(step, aggregate, sink);
           case PlanNode.Sort sort -> sort(step, sort, sink);
-          case PlanNode.Insert insert -> insert(step, insert, sink);
+          case PlanNode.Write write -> write(step, write, sink);
         };
     step.rows = sink.rows();
     step.elapsedNanos = System.nanoTime() - startNanos;
@@ -130,7 +130,12 @@ public final class Fragment {
 
   private boolean scan(Step step, PlanNode.Scan scan, BatchSink sink) {
     var source =
-        new ScanSource(scan, host.rowGroups(scan), runtimeFilters, host.segmentId(), context);
+        new ScanSource(
+            scan,
+            host.rowGroups(scan, RuntimeSearch.resolve(scan.search(), runtimeFilters)),
+            runtimeFilters,
+            host.segmentId(),
+            context);
     boolean wanted = Pipeline.run(source, sink, context);
     step.groupsRead = source.groupsRead();
     step.groupsSkipped = source.groupsSkipped();
@@ -191,8 +196,11 @@ public final class Fragment {
     }
   }
 
-  private boolean insert(Step step, PlanNode.Insert plan, BatchSink sink) {
-    produce(step.input(), host.sink(plan));
-    return emit(new Batch(1, List.of(FixedVector.of(step.input().rows))), sink);
+  private boolean write(Step step, PlanNode.Write plan, BatchSink sink) {
+    WriteSink write = host.write(plan, sink);
+    boolean wanted = produce(step.input(), write);
+    write.complete();
+    // A claim that has reached its own limit says nothing about the sink after it.
+    return wanted || (plan instanceof PlanNode.Claim claim && claim.limit() != null);
   }
 }

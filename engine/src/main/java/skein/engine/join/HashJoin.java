@@ -50,11 +50,10 @@ public final class HashJoin implements AutoCloseable {
       Vector column = buildRows.column(key.buildColumn());
       KeySet keys =
           KeySet.of(types.get(probeWidth + key.buildColumn()), column, buildRows.rowCount());
-      if (keys != null) {
-        filters.put(filter.id(), new KeyFilter(keys, key.nullsEqual() && column.nulls() != null));
-        firstKey = filter.column() == 0 ? keys : firstKey;
-        filterBytes += keys.sizeBytes();
-      }
+      boolean admitsNull = key.nullsEqual() && column.nulls() != null;
+      filters.put(filter.id(), new KeyFilter(column, buildRows.rowCount(), keys, admitsNull));
+      firstKey = filter.column() == 0 ? keys : firstKey;
+      filterBytes += keys == null ? 0 : keys.sizeBytes();
     }
     this.build = new BuildSide(plan, buildRows, firstKey, context.cancellation());
     this.matchedBuildRows = new boolean[tracksBuildRows() ? buildRows.rowCount() : 0];
@@ -74,7 +73,7 @@ public final class HashJoin implements AutoCloseable {
     };
   }
 
-  /// The runtime filters that could be made, by their ids.
+  /// The runtime filters, by their ids.
   public Map<Integer, KeyFilter> filters() {
     return filters;
   }

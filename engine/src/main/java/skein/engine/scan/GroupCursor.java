@@ -17,13 +17,19 @@ final class GroupCursor {
   private final RowGroup group;
   private final List<Column> columns;
   private final int segmentId;
+  private final long @Nullable [] liveRows;
   private final @Nullable Block[] blocks;
 
   GroupCursor(RowGroup group, List<Column> columns, int segmentId) {
     this.group = group;
     this.columns = columns;
     this.segmentId = segmentId;
+    this.liveRows = group.liveRows();
     this.blocks = new Block[columns.size()];
+  }
+
+  long @Nullable [] liveRows() {
+    return liveRows;
   }
 
   int rowCount() {

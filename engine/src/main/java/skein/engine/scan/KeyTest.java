@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 import skein.core.value.Datum;
 import skein.core.value.Int128;
 import skein.engine.block.RowGroup;
+import skein.engine.key.KeySet;
 import skein.engine.vector.FixedVector;
 import skein.engine.vector.Rows;
 import skein.engine.vector.VectorBuffer;
@@ -16,26 +17,27 @@ final class KeyTest implements RowTest {
   private static final int RESTING_GROUPS = 16;
   private static final long CACHED_BYTES = 1 << 20;
 
-  private final KeyFilter filter;
+  private final KeySet keys;
+  private final boolean admitsNull;
   private final int column;
   private final VectorBuffer buffer = new VectorBuffer();
   private int groupsToRest;
   private int triedRows;
   private int passedRows;
 
-  KeyTest(KeyFilter filter, int column) {
-    this.filter = filter;
+  KeyTest(KeySet keys, boolean admitsNull, int column) {
+    this.keys = keys;
+    this.admitsNull = admitsNull;
     this.column = column;
   }
 
   @Override
   public Verdict judge(GroupCursor group) {
     RowGroup.Bounds bounds = group.bounds(column);
-    boolean nullsMatter = filter.admitsNull() && bounds.nullCount() != 0;
+    boolean nullsMatter = admitsNull && bounds.nullCount() != 0;
     if (!nullsMatter
-        && !filter
-            .keys()
-            .overlaps(limit(bounds.min(), Long.MIN_VALUE), limit(bounds.max(), Long.MAX_VALUE))) {
+        && !keys.overlaps(
+            limit(bounds.min(), Long.MIN_VALUE), limit(bounds.max(), Long.MAX_VALUE))) {
       return Verdict.NONE;
     }
     if (triedRows >= TRIAL_ROWS) {
@@ -58,7 +60,7 @@ final class KeyTest implements RowTest {
   @Override
   public int select(GroupCursor group, Rows rows, int[] passed) {
     var values = (FixedVector) group.block(column).read(rows, buffer);
-    int kept = filter.keys().select(values.values(), rows.count(), passed);
+    int kept = keys.select(values.values(), rows.count(), passed);
     triedRows += rows.count();
     passedRows += kept;
     return kept;
@@ -71,6 +73,6 @@ final class KeyTest implements RowTest {
 
   @Override
   public double cost() {
-    return filter.keys().sizeBytes() <= CACHED_BYTES ? 1.5 : 4;
+    return keys.sizeBytes() <= CACHED_BYTES ? 1.5 : 4;
   }
 }

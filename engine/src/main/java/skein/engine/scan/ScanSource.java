@@ -11,6 +11,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import skein.core.plan.PlanNode;
 import skein.engine.block.RowGroup;
+import skein.engine.key.KeySet;
 import skein.engine.pipeline.BatchSource;
 import skein.engine.pipeline.QueryContext;
 import skein.engine.vector.Batch;
@@ -30,7 +31,7 @@ public final class ScanSource implements BatchSource {
   private final AtomicLong groupsRead = new AtomicLong();
   private final AtomicLong groupsSkipped = new AtomicLong();
 
-  /// @param filters by their ids; one that is missing could not be made, and is left out
+  /// @param filters by their ids
   public ScanSource(
       PlanNode.Scan scan,
       List<RowGroup> groups,
@@ -44,8 +45,9 @@ public final class ScanSource implements BatchSource {
     this.conditions = Condition.of(scan.filter(), context);
     for (PlanNode.RuntimeFilter use : scan.runtimeFilters()) {
       KeyFilter filter = filters.get(use.id());
-      if (filter != null) {
-        keyTests.add(() -> new KeyTest(filter, use.column()));
+      KeySet keys = filter == null ? null : filter.keys();
+      if (filter != null && keys != null) {
+        keyTests.add(() -> new KeyTest(keys, filter.admitsNull(), use.column()));
       }
     }
   }

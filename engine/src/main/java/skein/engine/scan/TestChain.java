@@ -71,7 +71,8 @@ final class TestChain {
 
   /// The rows of `range` that pass, valid until the next call.
   Rows filter(GroupCursor group, Rows range) {
-    Rows rows = range;
+    long[] live = group.liveRows();
+    Rows rows = live == null ? range : liveIn(range, live);
     for (int index = 0; index < active.size() && rows.count() > 0; index++) {
       Link link = active.get(index);
       int kept = link.test.select(group, rows, passed);
@@ -82,6 +83,20 @@ final class TestChain {
       }
     }
     return rows;
+  }
+
+  private Rows liveIn(Rows range, long[] live) {
+    int end = range.first() + range.count();
+    int kept = 0;
+    for (int word = range.first() / Long.SIZE; word * Long.SIZE < end; word++) {
+      for (long bits = word < live.length ? live[word] : 0; bits != 0; bits &= bits - 1) {
+        int row = word * Long.SIZE + Long.numberOfTrailingZeros(bits);
+        if (row >= range.first() && row < end) {
+          survivors[kept++] = row;
+        }
+      }
+    }
+    return kept == range.count() ? range : Rows.of(survivors, kept);
   }
 
   private Rows narrow(Rows rows, int kept) {

@@ -17,6 +17,7 @@ import java.util.stream.IntStream;
 import skein.core.catalog.Column;
 import skein.core.catalog.QualifiedName;
 import skein.core.plan.Expr;
+import skein.core.plan.IndexSearch;
 import skein.core.plan.NodeMetrics;
 import skein.core.plan.PlanNode;
 import skein.core.settings.Settings;
@@ -83,7 +84,14 @@ final class TestHost implements FragmentHost {
             .map(index -> new Column(index, "c" + index, types.get(index), false, null))
             .toList();
     return new PlanNode.Scan(
-        new QualifiedName("public", "t"), List.of(id), false, columns, filter, runtimeFilters, all);
+        new QualifiedName("public", "t"),
+        List.of(id),
+        false,
+        columns,
+        filter,
+        runtimeFilters,
+        all,
+        null);
   }
 
   List<List<Datum>> run(PlanNode plan) {
@@ -121,7 +129,7 @@ final class TestHost implements FragmentHost {
   }
 
   @Override
-  public List<RowGroup> rowGroups(PlanNode.Scan scan) {
+  public List<RowGroup> rowGroups(PlanNode.Scan scan, IndexSearch search) {
     return tables.get(scan.leafIds().getFirst());
   }
 
@@ -155,7 +163,7 @@ final class TestHost implements FragmentHost {
   }
 
   @Override
-  public BatchSink sink(PlanNode.Insert insert) {
+  public WriteSink write(PlanNode.Write node, BatchSink downstream) {
     throw new UnsupportedOperationException();
   }
 

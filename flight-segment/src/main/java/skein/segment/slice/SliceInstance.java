@@ -11,6 +11,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
+import skein.core.plan.IndexSearch;
 import skein.core.plan.NodeMetrics;
 import skein.core.plan.PlanNode;
 import skein.core.plan.Slice;
@@ -18,10 +19,13 @@ import skein.core.plan.SliceMetrics;
 import skein.engine.block.RowGroup;
 import skein.engine.fragment.Fragment;
 import skein.engine.fragment.FragmentHost;
+import skein.engine.fragment.WriteSink;
 import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.BatchSource;
 import skein.engine.pipeline.Cancellation;
 import skein.engine.pipeline.QueryContext;
+import skein.engine.stream.Relay;
+import skein.engine.vector.Batch;
 import skein.federation.csv.CsvSource;
 import skein.segment.client.QuerySpec;
 import skein.segment.motion.Mailbox;
@@ -145,7 +149,7 @@ final class SliceInstance implements FragmentHost {
   }
 
   @Override
-  public List<RowGroup> rowGroups(PlanNode.Scan scan) {
+  public List<RowGroup> rowGroups(PlanNode.Scan scan, @Nullable IndexSearch search) {
     return data.rowGroups(scan);
   }
 
@@ -163,7 +167,22 @@ final class SliceInstance implements FragmentHost {
   }
 
   @Override
-  public BatchSink sink(PlanNode.Insert insert) {
-    return data.sink(insert, context);
+  public WriteSink write(PlanNode.Write node, BatchSink downstream) {
+    BatchSink store = data.sink((PlanNode.Insert) node, context);
+    return () -> {
+      BatchSink.Writer writer = store.open();
+      return new Relay(downstream) {
+        @Override
+        public boolean accept(Batch batch) {
+          return writer.accept(batch) && this.downstream.accept(batch);
+        }
+
+        @Override
+        public void finish() {
+          writer.finish();
+          super.finish();
+        }
+      };
+    };
   }
 }

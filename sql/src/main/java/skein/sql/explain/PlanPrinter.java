@@ -107,8 +107,12 @@ public final class PlanPrinter {
               "Limit " + (count == null ? "all" : count) + (offset == 0 ? "" : " offset " + offset),
               same);
       case PlanNode.UnionAll union -> entry("Union All", same.subList(0, union.types().size()));
-      case PlanNode.Insert insert ->
-          entry("Insert into " + name(insert.target().name()), List.of("rows"));
+      case PlanNode.Insert insert -> entry("Insert into " + name(insert.target().name()), same);
+      case PlanNode.Claim claim ->
+          entry(
+              (claim.mode() == PlanNode.Claim.Mode.DELETE ? "Delete from " : "Lock rows of ")
+                  + name(claim.target().name()),
+              same);
       case PlanNode.CsvScan csv ->
           entry("CSV Scan " + csv.path(), Lists.transform(csv.columns(), Column::name));
       case PlanNode.Supplied supplied ->
@@ -199,6 +203,7 @@ public final class PlanPrinter {
               "Redistribute"
                   + route
                   + (keys.isEmpty() ? " in turn" : " on " + input.printColumns(keys));
+          case Motion.ToOwner _ -> "Explicit Redistribute" + route;
           case Motion.Gather _, Motion.Result _ ->
               receive.mergeKeys().isEmpty() || instances(sender) == 1
                   ? "Gather" + route

@@ -86,7 +86,8 @@ public final class PlanChecker {
     boolean toAll = receivers instanceof Placement.AllSegments;
     switch (sender.motion()) {
       case Motion.Gather _ -> require(!toAll, "a gather to several processes");
-      case Motion.Redistribute _ -> require(toAll, "a redistribution to one process");
+      case Motion.Redistribute _, Motion.ToOwner _ ->
+          require(toAll, "a redistribution to one process");
       case Motion.Broadcast _, Motion.Result _ -> {}
     }
   }

@@ -23,6 +23,7 @@ import skein.core.plan.PlanNode.JoinKey;
 import skein.core.plan.PlanNode.RuntimeFilter;
 import skein.core.plan.QueryPlan;
 import skein.core.plan.Slice;
+import skein.core.type.SqlType;
 import skein.core.value.Datum;
 import skein.sql.estimate.Estimator;
 import skein.sql.expression.Conditions;
@@ -125,7 +126,8 @@ public final class Slicer {
             stored.ids().stream().map(scan::column).toList(),
             Exprs.allOf(stored.bind(conditions)),
             filters.renamed(stored::position).pending(),
-            stored.positions(wanted));
+            stored.positions(wanted),
+            null);
     return new Made(plan, new Layout(wanted));
   }
 
@@ -270,8 +272,14 @@ public final class Slicer {
       family.addAll(catalog.partitions(family.get(next)));
     }
     PlanNode rows = exactly(insert.input(), insert.ids(), RuntimeFilters.NONE);
+    var count = new AggregateCall(AggregateCall.Kind.COUNT, null, SqlType.BIGINT);
     return new Made(
-        new PlanNode.Insert(rows, insert.target(), family), new Layout(List.of(insert.countId())));
+        new PlanNode.Aggregate(
+            new PlanNode.Insert(rows, insert.target(), family),
+            PlanNode.Phase.SINGLE,
+            List.of(),
+            List.of(count)),
+        new Layout(List.of(insert.countId())));
   }
 
   private Made motion(Node.Motion motion, List<Integer> wanted) {
