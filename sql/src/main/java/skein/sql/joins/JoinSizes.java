@@ -8,6 +8,7 @@ import skein.core.plan.Expr;
 import skein.sql.estimate.Estimator;
 import skein.sql.estimate.Profile;
 import skein.sql.estimate.Selectivity;
+import skein.sql.expression.Conditions;
 import skein.sql.joins.JoinGraph.Operand;
 import skein.sql.joins.Predicates.Spanning;
 import skein.sql.logical.Node;
@@ -49,7 +50,7 @@ final class JoinSizes {
       compositeKeys.add(compositeKeys(relation));
     }
     for (Spanning each : predicates.spanning()) {
-      factors.add(new Factor(each.relations(), selectivity.of(each.condition())));
+      factors.add(new Factor(each.relations(), share(each)));
     }
   }
 
@@ -82,6 +83,18 @@ final class JoinSizes {
     return operand.mark() != null && operand.mark().id() == column
         ? Profile.of(2)
         : estimator.profile(operand.node(), column);
+  }
+
+  /// What an OR implies for single relations has thinned their rows already.
+  private double share(Spanning spanning) {
+    double share = selectivity.of(spanning.condition());
+    if (spanning.condition() instanceof Expr.Or or) {
+      for (long rest = spanning.relations() & ~predicates.attached(); rest != 0; rest &= rest - 1) {
+        Expr implied = Conditions.implied(or, node(Long.numberOfTrailingZeros(rest)).columns());
+        share /= Math.max(selectivity.of(implied), Double.MIN_NORMAL);
+      }
+    }
+    return Math.min(share, 1);
   }
 
   /// Each smaller domain is taken to lie within the larger ones.

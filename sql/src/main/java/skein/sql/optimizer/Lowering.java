@@ -13,6 +13,7 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -62,6 +63,7 @@ record Lowering(Simplifier simplifier, Columns columns, JoinPlanner joins) {
   private OpenJoin open(RelNode relation, boolean orderMatters) {
     return switch (relation) {
       case Source source -> source(source);
+      case Values empty when empty.tuples.isEmpty() -> values(List.of(), Types.columns(empty));
       case Filter filter -> filter(open(filter.getInput(), orderMatters), filter.getCondition());
       case Project project -> project(open(project.getInput(), orderMatters), project);
       case Join join -> join(open(join.getLeft(), false), open(join.getRight(), false), join);

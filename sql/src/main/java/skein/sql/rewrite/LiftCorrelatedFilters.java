@@ -78,7 +78,13 @@ final class LiftCorrelatedFilters {
   private @Nullable Lifted lift(Project project) {
     boolean computesFromOuter = project.getProjects().stream().anyMatch(outer::isUsedBy);
     Lifted input = computesFromOuter ? null : lift(project.getInput());
-    return input == null ? null : withColumns(input, project.getProjects());
+    if (input == null) {
+      return null;
+    }
+    // A count below is now read through a projection, which has made its type nullable.
+    IntFunction<RexNode> retyped = column -> Rex.input(input.relation(), column);
+    return withColumns(
+        input, project.getProjects().stream().map(each -> replaceInputs(each, retyped)).toList());
   }
 
   private @Nullable Lifted lift(Join join) {

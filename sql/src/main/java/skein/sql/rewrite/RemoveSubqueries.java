@@ -191,6 +191,8 @@ final class RemoveSubqueries extends RexShuttle {
 
   private RexNode mark(RelNode subquery, RexNode test) {
     attach(JoinRelType.LEFT_MARK, subquery, lifter.lift(subquery), test);
+    // Whether the mark's type admits NULL changes with the join's condition, so hide it.
+    joined = Relations.extend(joined, List.of());
     return Rex.input(joined, width(joined) - 1);
   }
 

@@ -47,6 +47,7 @@ public final class Slicer {
   private final List<Slice> slices = new ArrayList<>();
   private final IdentityHashMap<PlanNode, Node> origins = new IdentityHashMap<>();
   private final BitSet filtersInUse = new BitSet();
+  private final RemoteFilters remoteFilters;
   private int filterCount;
   private int sliceCount = 1;
 
@@ -54,6 +55,7 @@ public final class Slicer {
     this.catalog = catalog;
     this.columns = columns;
     this.estimator = estimator;
+    this.remoteFilters = new RemoteFilters(estimator);
   }
 
   /// @param root runs on the coordinator
@@ -91,7 +93,7 @@ public final class Slicer {
           case Node.Sort sort -> sort(sort, wanted, filters);
           case Node.Union union -> union(union, wanted, filters);
           case Node.Insert insert -> insert(insert);
-          case Node.Motion motion -> motion(motion, wanted);
+          case Node.Motion motion -> motion(motion, wanted, filters);
         };
     origins.putIfAbsent(made.plan(), node);
     return made;
@@ -189,6 +191,7 @@ public final class Slicer {
       if (RuntimeFilters.canFilterBy(join, key)) {
         offered.add(new RuntimeFilter(++filterCount, index));
         onProbe = onProbe.and(filterCount, key.probeColumn());
+        remoteFilters.register(filterCount, join.build(), key.buildColumn());
       }
     }
     Made probe = input(join.probe(), wanted, read, onProbe);
@@ -282,14 +285,14 @@ public final class Slicer {
         new Layout(List.of(insert.countId())));
   }
 
-  private Made motion(Node.Motion motion, List<Integer> wanted) {
+  private Made motion(Node.Motion motion, List<Integer> wanted, RuntimeFilters filters) {
     int sliceId = sliceCount++;
     var sent = new Layout(among(motion.columns(), wanted, motion.reads()));
     Slice.Motion kind =
         motion.kind() instanceof Slice.Motion.Redistribute(var keys)
             ? new Slice.Motion.Redistribute(sent.positions(keys))
             : motion.kind();
-    PlanNode root = exactly(motion.input(), sent.ids(), RuntimeFilters.NONE);
+    PlanNode root = exactly(remoteFilters.below(motion, filters), sent.ids(), RuntimeFilters.NONE);
     slices.add(new Slice(sliceId, root, motion.senders(), kind));
     return new Made(
         new PlanNode.Receive(sliceId, columns.types(sent.ids()), sent.bindOrder(motion.order())),
