@@ -1,9 +1,12 @@
 package skein.sql.bind;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -235,20 +238,24 @@ final class CallBinder {
     if (call.arguments().size() != 2) {
       throw SqlError.of(SqlState.SYNTAX_ERROR, "nullif takes two arguments").at(call.at());
     }
-    Operand value = expressions.repeatable(call.arguments().getFirst());
+    Operand first = expressions.repeatable(call.arguments().getFirst());
     Operand other = expressions.bind(call.arguments().getLast());
+    Operand value =
+        coercions.assume(first, Objects.requireNonNullElse(other.kind(), TypeKind.TEXT));
     List<RexNode> sides =
         context.comparisons.align(List.of(value, other), Comparison.EQUAL, call.at());
     // PostgreSQL converts the value only where it has no operator for the two types as they are.
-    TypeKind own = value.kind();
-    TypeKind compared = Rex.type(sides.getFirst()).kind();
-    boolean isConverted =
-        own == null
-            || (TypeCategory.of(own) == TypeCategory.NUMBER
-                && !own.isFloat()
-                && own != compared
-                && !compared.isInteger());
-    RexNode result = isConverted ? sides.getFirst() : coercions.settle(value);
+    TypeKind own = requireNonNull(value.kind());
+    TypeKind against = Objects.requireNonNullElse(other.kind(), own);
+    boolean isExact = own.isInteger() || own == TypeKind.NUMERIC;
+    RexNode result;
+    if (isExact && against.isFloat()) {
+      result = coercions.implicitly(value, SqlType.DOUBLE);
+    } else if (isExact && against == TypeKind.NUMERIC) {
+      result = coercions.implicitly(value, Coercions.typeAs(value, against));
+    } else {
+      result = coercions.settle(value);
+    }
     RexNode isEqual = Rex.compare(Comparison.EQUAL, sides.getFirst(), sides.getLast());
     return Rex.caseWhen(List.of(isEqual, Rex.constant(null, Rex.type(result)), result));
   }

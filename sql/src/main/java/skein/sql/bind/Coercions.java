@@ -186,7 +186,7 @@ final class Coercions {
     }
   }
 
-  RexNode parameter(Open open, SqlType type) {
+  private RexNode parameter(Open open, SqlType type) {
     return argument(readIfText(placeholders.sent(open), type), type, "parameter $" + open.number());
   }
 

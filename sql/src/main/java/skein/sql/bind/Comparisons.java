@@ -41,12 +41,11 @@ final class Comparisons {
 
   /// A parameter is compared as it was sent: 1.5 must not be rounded to equal an integer.
   private Operand withValue(Operand operand, TypeKind kind) {
-    if (operand instanceof Operand.Open open
-        && placeholders.infer(open, SqlType.of(kind)).kind() == kind) {
-      Operand sent = placeholders.sent(open);
-      TypeKind sentKind = sent.kind();
-      if (sentKind == null || TypeCategory.common(kind, sentKind) != null) {
-        return coercions.assume(sent, kind);
+    if (operand instanceof Operand.Open open) {
+      TypeKind inferred = placeholders.infer(open, SqlType.of(kind)).kind();
+      Operand sent = coercions.assume(placeholders.sent(open), inferred);
+      if (TypeCategory.common(kind, requireNonNull(sent.kind())) != null) {
+        return sent;
       }
     }
     return operand;

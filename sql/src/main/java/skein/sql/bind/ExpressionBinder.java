@@ -102,7 +102,7 @@ final class ExpressionBinder {
       case StringLiteral string -> new Operand.Quoted(string.value(), at);
       case NullLiteral _ -> new Operand.Null(at);
       case BooleanLiteral truth -> new Typed(truth.value() ? Rex.TRUE : Rex.FALSE, at);
-      case Placeholder placeholder -> parameter(new Operand.Open(placeholder.number(), at));
+      case Placeholder placeholder -> context.placeholders.use(placeholder.number(), at);
       case ColumnName column -> new Typed(scope.column(column.name()), at);
       case Operation operation -> new Typed(calls.operation(operation), at);
       case FunctionCall call -> new Typed(calls.function(call), at);
@@ -151,13 +151,6 @@ final class ExpressionBinder {
           }
         };
     return new Typed(value.accept(hoister), at);
-  }
-
-  private Operand parameter(Operand.Open parameter) {
-    SqlType type = context.placeholders.type(parameter);
-    return type == null
-        ? parameter
-        : new Typed(coercions.parameter(parameter, type), parameter.at());
   }
 
   private RexNode conversion(Conversion conversion) {

@@ -43,6 +43,8 @@ sealed interface Operand {
 
   record Null(Position at) implements Operand {}
 
-  /// A parameter whose type had not been inferred when it was met.
-  record Open(int number, Position at) implements Operand {}
+  /// A parameter.
+  ///
+  /// @param type null unless an earlier use has given it one
+  record Open(int number, @Nullable SqlType type, Position at) implements Operand {}
 }

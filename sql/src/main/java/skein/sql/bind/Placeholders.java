@@ -70,19 +70,16 @@ public final class Placeholders {
     };
   }
 
-  /// Null if no use has given the parameter a type yet.
-  @Nullable SqlType type(Operand.Open parameter) {
-    if (parameter.number() > types.length) {
-      throw SqlError.of(
-              SqlState.UNDEFINED_PARAMETER, "there is no parameter $%d", parameter.number())
-          .at(parameter.at());
+  Operand use(int number, Position at) {
+    if (number > types.length) {
+      throw SqlError.of(SqlState.UNDEFINED_PARAMETER, "there is no parameter $%d", number).at(at);
     }
-    return types[parameter.number() - 1];
+    return new Operand.Open(number, types[number - 1], at);
   }
 
   /// Gives a parameter the type that it is used as, unless an earlier use gave it one.
   SqlType infer(Operand.Open parameter, SqlType wanted) {
-    SqlType type = type(parameter);
+    SqlType type = types[parameter.number() - 1];
     if (type == null) {
       type = wanted.kind() == TypeKind.NUMERIC ? wanted : SqlType.of(wanted.kind());
       types[parameter.number() - 1] = type;
