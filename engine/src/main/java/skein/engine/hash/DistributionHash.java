@@ -75,13 +75,19 @@ public final class DistributionHash {
       Arrays.fill(shards, 0, rowCount, 0);
       return;
     }
-    var hashes = new long[rowCount];
-    for (int column = 0; column < types.size(); column++) {
-      foldColumn(types.get(column), keys.column(column), 0, hashes);
-    }
+    long[] hashes = hashes(types, keys);
     for (int row = 0; row < rowCount; row++) {
       shards[row] = shardOf(hashes[row], shardCount);
     }
+  }
+
+  /// The hash of each row, whose first columns are the key.
+  public static long[] hashes(List<SqlType> types, Batch keys) {
+    var hashes = new long[keys.rowCount()];
+    for (int column = 0; column < types.size(); column++) {
+      foldColumn(types.get(column), keys.column(column), 0, hashes);
+    }
+    return hashes;
   }
 
   /// Folds the word of row `from + i` into each `hashes[i]`.

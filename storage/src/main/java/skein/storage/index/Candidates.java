@@ -1,0 +1,63 @@
+package skein.storage.index;
+
+import java.util.BitSet;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import skein.core.plan.IndexSearch;
+
+/// The rows of one part that an [IndexSearch] lets through, as a bitmap for each row group.
+public final class Candidates {
+  private final NavigableMap<Integer, BitSet> rowsByGroup = new TreeMap<>();
+
+  private Candidates() {}
+
+  public static Candidates of(IndexSearch search, Function<IndexSearch.Key, RowIndex> indexes) {
+    var found = new Candidates();
+    switch (search) {
+      case IndexSearch.Lookup(var key, var ranges) -> {
+        RowIndex index = indexes.apply(key);
+        ranges.forEach(
+            range ->
+                index.search(
+                    range,
+                    position ->
+                        found.rowsOf(Entries.groupOf(position)).set(Entries.rowOf(position))));
+      }
+      case IndexSearch.AnyOf(var searches) ->
+          searches.forEach(part -> found.addAll(of(part, indexes)));
+      case IndexSearch.AllOf(var searches) -> {
+        found.addAll(of(searches.getFirst(), indexes));
+        for (int next = 1; next < searches.size() && !found.rowsByGroup.isEmpty(); next++) {
+          found.retainAll(of(searches.get(next), indexes));
+        }
+      }
+      case IndexSearch.JoinKeys _ ->
+          throw new IllegalArgumentException("a join's keys were not filled in");
+    }
+    return found;
+  }
+
+  /// The row groups that have any, in order.
+  public int[] groups() {
+    return rowsByGroup.keySet().stream().mapToInt(Integer::intValue).toArray();
+  }
+
+  /// A new bitmap, in the form of [RowGroup#liveRows].
+  public long[] rows(int group) {
+    return rowsByGroup.getOrDefault(group, new BitSet(0)).toLongArray();
+  }
+
+  private BitSet rowsOf(int group) {
+    return rowsByGroup.computeIfAbsent(group, _ -> new BitSet());
+  }
+
+  private void addAll(Candidates other) {
+    other.rowsByGroup.forEach((group, rows) -> rowsOf(group).or(rows));
+  }
+
+  private void retainAll(Candidates other) {
+    rowsByGroup.forEach((group, rows) -> rows.and(other.rowsOf(group)));
+    rowsByGroup.values().removeIf(BitSet::isEmpty);
+  }
+}

@@ -1,0 +1,48 @@
+package skein.storage.index;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.primitives.Ints;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import java.util.stream.IntStream;
+
+/// The decoded pages and Bloom filters of all indexes of a process.
+public final class IndexCache {
+  private static final int ENTRY_OVERHEAD_BYTES = 256;
+
+  /// Files are compared by identity.
+  private record Key(IndexFile file, int section) {}
+
+  private record Weighed(Object value, long sizeBytes) {}
+
+  private final Cache<Key, Weighed> sections;
+
+  public IndexCache(long capacityBytes) {
+    sections =
+        Caffeine.newBuilder()
+            .maximumWeight(capacityBytes)
+            .<Key, Weighed>weigher(
+                (_, section) -> Ints.saturatedCast(section.sizeBytes() + ENTRY_OVERHEAD_BYTES))
+            .executor(Runnable::run)
+            .build();
+  }
+
+  <T> T get(
+      IndexFile file, int section, Class<T> type, Supplier<T> load, ToLongFunction<T> sizeBytes) {
+    return type.cast(
+        sections
+            .get(
+                new Key(file, section),
+                _ -> {
+                  T value = load.get();
+                  return new Weighed(value, sizeBytes.applyAsLong(value));
+                })
+            .value());
+  }
+
+  void evict(IndexFile file, int sectionCount) {
+    sections.invalidateAll(
+        IntStream.range(0, sectionCount).mapToObj(section -> new Key(file, section)).toList());
+  }
+}
