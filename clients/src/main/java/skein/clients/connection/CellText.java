@@ -19,7 +19,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.Locale;
-import org.apache.arrow.flight.sql.FlightSqlColumnMetadata;
 import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.DecimalVector;
@@ -40,6 +39,8 @@ import skein.clients.connection.ResultSink.Kind;
 final class CellText {
   private static final int REAL_DIGITS = 6;
   private static final int DOUBLE_DIGITS = 15;
+  private static final int FREE_PRECISION = 38;
+  private static final int FREE_SCALE = 16;
 
   private static final DateTimeFormatter DATE =
       new DateTimeFormatterBuilder()
@@ -79,7 +80,7 @@ final class CellText {
       case BitVector v -> v.get(row) == 0 ? "f" : "t";
       case Float4Vector v -> floating(Float.toString(v.get(row)), REAL_DIGITS);
       case Float8Vector v -> floating(Double.toString(v.get(row)), DOUBLE_DIGITS);
-      case DecimalVector v -> decimal(v.getObject(row), v.getField());
+      case DecimalVector v -> decimal(v, row);
       case VarBinaryVector v -> "\\x" + HexFormat.of().formatHex(v.get(row));
       case DateDayVector v -> date(LocalDate.ofEpochDay(v.get(row)));
       case TimeMicroVector v -> clock(Duration.of(v.get(row), ChronoUnit.MICROS));
@@ -106,10 +107,11 @@ final class CellText {
     return sign + mantissa + String.format(Locale.ROOT, "e%+03d", exponent);
   }
 
-  /// Arrow needs a scale even for a numeric that was declared without one.
-  private static String decimal(BigDecimal value, Field field) {
-    String declared = new FlightSqlColumnMetadata(field.getMetadata()).getTypeName();
-    return ("numeric".equals(declared) ? value.stripTrailingZeros() : value).toPlainString();
+  /// Arrow needs a scale even for a numeric that has none of its own, such as a quotient.
+  private static String decimal(DecimalVector column, int row) {
+    boolean free = column.getPrecision() == FREE_PRECISION && column.getScale() == FREE_SCALE;
+    BigDecimal value = column.getObject(row);
+    return (free ? value.stripTrailingZeros() : value).toPlainString();
   }
 
   private static String date(LocalDate date) {

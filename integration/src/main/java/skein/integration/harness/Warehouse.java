@@ -13,6 +13,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.arrow.util.AutoCloseables;
 import org.jspecify.annotations.Nullable;
 import skein.core.json.Json;
 
@@ -53,7 +54,12 @@ public final class Warehouse implements AutoCloseable {
     int port = Integer.parseInt(Files.readString(portFile));
     var warehouse = new Warehouse(launcher, segments, List.of(options), port);
     Runtime.getRuntime().addShutdownHook(warehouse.stopAtExit);
-    warehouse.revive();
+    try {
+      warehouse.revive();
+    } catch (IOException e) {
+      AutoCloseables.close(e, warehouse);
+      throw e;
+    }
     return warehouse;
   }
 
@@ -131,8 +137,8 @@ public final class Warehouse implements AutoCloseable {
 
   @Override
   public void close() {
-    stopOrComplain();
     Runtime.getRuntime().removeShutdownHook(stopAtExit);
+    stopOrComplain();
   }
 
   private void stopOrComplain() {
