@@ -81,8 +81,17 @@ public final class Algebra {
 
   /// The table's columns, followed by `gp_segment_id`.
   public RelNode scan(Table table) {
+    return scan(table, List.of(Column.SEGMENT_ID));
+  }
+
+  /// The table's columns, followed by `gp_segment_id`, [Column#ROW_ID] and [Column#TABLE_ID].
+  public RelNode scanWithRowIds(Table table) {
+    return scan(table, Source.Stored.HIDDEN_COLUMNS);
+  }
+
+  private RelNode scan(Table table, List<Column> hidden) {
     var types = new ArrayList<>(table.types());
-    types.add(Column.SEGMENT_ID.type());
+    hidden.forEach(column -> types.add(column.type()));
     return new Source(cluster, new Source.Stored(table), types);
   }
 
@@ -216,7 +225,7 @@ public final class Algebra {
   /// Stores `input`, which has the columns of `target`, and returns the number of rows. The target
   /// need not be in the catalog yet.
   public static RelNode insert(RelNode input, Table target) {
-    return new Insert(input, target);
+    return Writes.count(Writes.store(input, target, null, List.of()));
   }
 
   private RelNode constantRows(List<SqlType> types, List<List<RexNode>> rows) {

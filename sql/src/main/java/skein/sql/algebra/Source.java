@@ -7,6 +7,7 @@ import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rex.RexNode;
+import skein.core.catalog.Column;
 import skein.core.catalog.Table;
 import skein.core.plan.PlanNode;
 import skein.core.type.SqlType;
@@ -16,8 +17,11 @@ public final class Source extends AbstractRelNode {
   /// Where the rows come from.
   public sealed interface Origin {}
 
-  /// A table's columns, followed by `gp_segment_id`.
-  public record Stored(Table table) implements Origin {}
+  /// A table's columns, followed by the first of the hidden ones or by all.
+  public record Stored(Table table) implements Origin {
+    public static final List<Column> HIDDEN_COLUMNS =
+        List.of(Column.SEGMENT_ID, Column.ROW_ID, Column.TABLE_ID);
+  }
 
   /// Rows of expressions that have one value throughout a statement.
   public record Rows(List<List<RexNode>> rows) implements Origin {}

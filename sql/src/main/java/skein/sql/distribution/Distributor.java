@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.util.ImmutableBitSet;
 import skein.core.catalog.Distribution;
-import skein.core.catalog.Table;
 import skein.core.plan.AggregateCall;
 import skein.core.plan.Expr;
 import skein.core.plan.PlanNode;
@@ -43,6 +42,7 @@ public final class Distributor {
   private final Columns columns;
   private final Estimator estimator;
   private final DirectDispatch directDispatch;
+  private final WritePlacement writes;
   private final int segmentCount;
 
   public Distributor(Environment environment, Columns columns, Estimator estimator) {
@@ -50,6 +50,7 @@ public final class Distributor {
     this.estimator = estimator;
     this.directDispatch = new DirectDispatch(columns, environment.shardCount());
     this.segmentCount = environment.segmentCount();
+    this.writes = new WritePlacement(directDispatch, segmentCount);
   }
 
   /// The same rows, delivered to the coordinator.
@@ -81,7 +82,8 @@ public final class Distributor {
       case Node.Compute compute -> compute(input, compute.assignments());
       case Node.Aggregate aggregate -> aggregate(input, aggregate);
       case Node.Sort sort -> sort(input, sort);
-      case Node.Insert insert -> insert(input, insert);
+      case Node.Insert insert -> writes.insert(input, insert);
+      case Node.Claim claim -> writes.claim(input, claim);
       case Node.Motion _ -> throw new IllegalArgumentException("the plan is already distributed");
     };
   }
@@ -137,6 +139,9 @@ public final class Distributor {
   /// Sums of floats, and any_value, depend on the order of the rows, so no aggregate is repeated.
   private Placed aggregate(Placed input, Node.Aggregate whole) {
     List<Integer> keys = whole.keys();
+    if (input.node() instanceof Node.Insert && input.locus() instanceof Replicated) {
+      return countOfOneCopy(input.node(), whole.measures().getFirst());
+    }
     if (!(input.locus() instanceof Partitioned locus)
         || locus.positionsIn(keys) != null
         || (locus.onlyShard() != null && !keys.isEmpty())) {
@@ -151,6 +156,17 @@ public final class Distributor {
     Placed partial = aggregate(input, Phase.PARTIAL, keys, steps.partial());
     Placed together = groups <= MOST_GATHERED_GROUPS ? partial.gather() : partial.hashedOn(keys);
     return aggregate(together, Phase.FINAL, keys, steps.merged());
+  }
+
+  /// Each segment stores, and counts, its own copy of a replicated table's rows.
+  private Placed countOfOneCopy(Node insert, Measure count) {
+    var own = new Measure(columns.add(SqlType.BIGINT), count.call());
+    var any =
+        new AggregateCall(AggregateCall.Kind.MAX, columns.reference(own.id()), SqlType.BIGINT);
+    Placed counts =
+        aggregate(new Placed(insert, Partitioned.STREWN), Phase.SINGLE, List.of(), List.of(own));
+    return aggregate(
+        counts.gather(), Phase.SINGLE, List.of(), List.of(new Measure(count.id(), any)));
   }
 
   private static Placed aggregate(
@@ -208,47 +224,5 @@ public final class Distributor {
       common = positions;
     }
     return Partitioned.hashedOn(requireNonNull(common).stream().map(union.ids()::get).toList());
-  }
-
-  private Placed insert(Placed input, Node.Insert insert) {
-    Table target = insert.target();
-    if (segmentCount == 1) {
-      Placed rows = input.at(Site.SEGMENT);
-      return rows.under(new Node.Insert(rows.node(), target, insert.ids(), insert.countId()));
-    }
-    Placed rows = route(input, insert);
-    int counts = columns.add(SqlType.BIGINT);
-    // Each segment stores, and counts, its own copy of a replicated table's rows.
-    boolean isCopied = rows.locus() instanceof Replicated;
-    Locus writers = rows.locus() instanceof Partitioned locus ? locus : Partitioned.STREWN;
-    var total =
-        new AggregateCall(
-            isCopied ? AggregateCall.Kind.MAX : AggregateCall.Kind.SUM_OF_COUNTS,
-            columns.reference(counts),
-            SqlType.BIGINT);
-    return aggregate(
-        new Placed(new Node.Insert(rows.node(), target, insert.ids(), counts), writers).gather(),
-        Phase.SINGLE,
-        List.of(),
-        List.of(new Measure(insert.countId(), total)));
-  }
-
-  private Placed route(Placed input, Node.Insert insert) {
-    Table target = insert.target();
-    return switch (target.distribution()) {
-      case Distribution.Replicated _ -> input.everywhere();
-      case Distribution.Randomly _ -> input.spread();
-      case Distribution.Hashed(var columnIds) -> {
-        List<Integer> keys =
-            columnIds.stream().map(id -> insert.ids().get(target.indexOf(id))).toList();
-        Integer shard =
-            input.node() instanceof Node.Values values
-                ? directDispatch.shardOf(values, keys)
-                : null;
-        yield shard == null
-            ? input.hashedOn(keys)
-            : new Placed(input.node(), new Partitioned(List.of(), shard));
-      }
-    };
   }
 }

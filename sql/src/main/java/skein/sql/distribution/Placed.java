@@ -56,6 +56,11 @@ record Placed(Node node, Locus locus) {
     return locus instanceof Partitioned ? this : redistribute(List.of());
   }
 
+  /// Has each row on the segment that stores the row whose id is in the column `rowId`.
+  Placed toOwner(int rowId) {
+    return new Placed(move(new Motion.ToOwner(rowId), List.of()), Partitioned.STREWN);
+  }
+
   private Placed redistribute(List<Integer> keys) {
     return new Placed(move(new Motion.Redistribute(keys), List.of()), Partitioned.hashedOn(keys));
   }

@@ -102,7 +102,7 @@ public final class Estimator {
               rows(input) - (double) offset, count == null ? Double.MAX_VALUE : (double) count);
       case Node.Union union ->
           union.branches().stream().mapToDouble(branch -> rows(branch.input())).sum();
-      case Node.Insert _ -> 1;
+      case Node.Write write -> rows(write.input());
     };
   }
 
@@ -138,7 +138,7 @@ public final class Estimator {
       case Node.Join join when join.build().columns().get(column) ->
           sampled(join.build(), column, node);
       case Node.Union union -> ofUnion(union, union.ids().indexOf(column));
-      case Node.Join _, Node.Values _, Node.External _, Node.Insert _ -> Profile.of(rows(node));
+      case Node.Join _, Node.Values _, Node.External _ -> Profile.of(rows(node));
       case Node.Unary unary -> sampled(unary.input(), column, node);
     };
   }

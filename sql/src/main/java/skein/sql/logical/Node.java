@@ -1,6 +1,7 @@
 package skein.sql.logical;
 
 import static java.util.Objects.requireNonNull;
+import static skein.sql.algebra.Source.Stored.HIDDEN_COLUMNS;
 
 import com.google.common.math.LongMath;
 import java.util.ArrayList;
@@ -40,16 +41,18 @@ public sealed interface Node {
     }
   }
 
-  /// Offers the table's columns and then `gp_segment_id`, with consecutive ids.
+  /// Offers the table's columns and then the hidden ones, with consecutive ids.
   record Scan(Table table, int firstId, List<Expr> conditions) implements Node {
     @Override
     public ImmutableBitSet columns() {
-      return ImmutableBitSet.range(firstId, firstId + table.columns().size() + 1);
+      return ImmutableBitSet.range(
+          firstId, firstId + table.columns().size() + HIDDEN_COLUMNS.size());
     }
 
     public Column column(int id) {
       int index = id - firstId;
-      return index < table.columns().size() ? table.columns().get(index) : Column.SEGMENT_ID;
+      int hidden = index - table.columns().size();
+      return hidden < 0 ? table.columns().get(index) : HIDDEN_COLUMNS.get(hidden);
     }
 
     /// The id here of the column that has `catalogId` in the table.
@@ -195,16 +198,41 @@ public sealed interface Node {
     }
   }
 
+  /// A node that must see every row of its input, whatever becomes of them above it.
+  sealed interface Write extends Unary {}
+
+  /// As [PlanNode.Insert].
+  ///
   /// @param ids the input's column for each of the target's
-  record Insert(Node input, Table target, List<Integer> ids, int countId) implements Unary {
+  record Insert(
+      Node input,
+      Table target,
+      List<Integer> ids,
+      @Nullable Integer onlyIf,
+      List<List<Integer>> arbiters)
+      implements Write {
     @Override
-    public ImmutableBitSet columns() {
-      return ImmutableBitSet.of(countId);
+    public ImmutableBitSet reads() {
+      return onlyIf == null ? ImmutableBitSet.of(ids) : ImmutableBitSet.of(ids).set(onlyIf);
     }
+  }
+
+  /// As [PlanNode.Claim].
+  ///
+  /// @param order the order in which each segment is to try its rows
+  record Claim(Node input, Table target, int rowId, int tableId, List<SortKey> order, Terms terms)
+      implements Write {
+    public record Terms(
+        PlanNode.Claim.Mode mode,
+        PlanNode.Claim.Waiting waiting,
+        boolean refusesRepeats,
+        @Nullable Long limit) {}
 
     @Override
     public ImmutableBitSet reads() {
-      return ImmutableBitSet.of(ids);
+      return ImmutableBitSet.of(order.stream().map(SortKey::column).toList())
+          .set(rowId)
+          .set(tableId);
     }
   }
 
@@ -217,9 +245,11 @@ public sealed interface Node {
     @Override
     public ImmutableBitSet reads() {
       return ImmutableBitSet.of(
-          kind instanceof Slice.Motion.Redistribute(var keys)
-              ? keys
-              : order.stream().map(SortKey::column).toList());
+          switch (kind) {
+            case Slice.Motion.Redistribute(var keys) -> keys;
+            case Slice.Motion.ToOwner(int rowId) -> List.of(rowId);
+            default -> order.stream().map(SortKey::column).toList();
+          });
     }
   }
 

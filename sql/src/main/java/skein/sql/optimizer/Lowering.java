@@ -29,10 +29,10 @@ import skein.core.plan.JoinKind;
 import skein.core.plan.SortKey;
 import skein.core.type.SqlType;
 import skein.core.value.Datum;
-import skein.sql.algebra.Insert;
 import skein.sql.algebra.Series;
 import skein.sql.algebra.Source;
 import skein.sql.algebra.Types;
+import skein.sql.algebra.Write;
 import skein.sql.expression.Conditions;
 import skein.sql.expression.Expressions;
 import skein.sql.expression.RexTranslator;
@@ -71,7 +71,8 @@ record Lowering(Simplifier simplifier, Columns columns, JoinPlanner joins) {
       case Sort sort -> sort(sort, orderMatters);
       case Union union -> union(union);
       case Series series -> series(open(series.getInput(), orderMatters));
-      case Insert insert -> insert(branch(open(insert.getInput(), false)), insert.target());
+      case Write write ->
+          new WriteLowering(this, columns).lower(open(write.getInput(), false), write.action());
       default -> throw SqlError.unsupported("this form of correlated subquery");
     };
   }
@@ -79,7 +80,7 @@ record Lowering(Simplifier simplifier, Columns columns, JoinPlanner joins) {
   private OpenJoin source(Source source) {
     List<SqlType> types = Types.columns(source);
     return switch (source.origin()) {
-      case Source.Stored(var table) -> scan(table, columns.addAll(types));
+      case Source.Stored(var table) -> scan(table, types.size());
       case Source.Rows(var rows) -> values(rows, types);
       case Source.Outside(var node) -> {
         List<Integer> ids = columns.addAll(types);
@@ -88,12 +89,14 @@ record Lowering(Simplifier simplifier, Columns columns, JoinPlanner joins) {
     };
   }
 
-  private OpenJoin scan(Table table, List<Integer> ids) {
+  private OpenJoin scan(Table table, int width) {
+    List<Integer> ids = columns.addAll(table.types());
+    Source.Stored.HIDDEN_COLUMNS.forEach(hidden -> ids.add(columns.add(hidden.type())));
     var scan = new Node.Scan(table, ids.getFirst(), List.of());
-    List<Expr> outputs = columns.references(ids);
+    List<Expr> outputs = columns.references(ids.subList(0, width));
     if (table.distribution() instanceof Distribution.Replicated) {
       // All copies must give the same rows, so all name the first segment.
-      outputs.set(ids.size() - 1, new Expr.Constant(Datum.of(0), Column.SEGMENT_ID.type()));
+      outputs.set(table.columns().size(), new Expr.Constant(Datum.of(0), Column.SEGMENT_ID.type()));
     }
     var notNull = ImmutableBitSet.builder();
     for (int id : ids) {
@@ -311,14 +314,6 @@ record Lowering(Simplifier simplifier, Columns columns, JoinPlanner joins) {
     return OpenJoin.of(series, outputs, input.notNull().set(id));
   }
 
-  private OpenJoin insert(Branch rows, Table target) {
-    int count = columns.add(SqlType.BIGINT);
-    return OpenJoin.of(
-        new Node.Insert(rows.input(), target, rows.ids(), count),
-        List.of(columns.reference(count)),
-        NONE);
-  }
-
   /// The relation with its joins ordered and its outputs computed.
   private OpenJoin computed(OpenJoin open) {
     Branch branch = branch(open);
@@ -328,7 +323,7 @@ record Lowering(Simplifier simplifier, Columns columns, JoinPlanner joins) {
         open.notNullWith(branch.ids(), open.outputs()));
   }
 
-  private Branch branch(OpenJoin open) {
+  Branch branch(OpenJoin open) {
     if (open.isConstantRow()) {
       List<Integer> ids = columns.addAll(open.outputs().stream().map(Expr::type).toList());
       return new Branch(new Node.Values(ids, List.of(evaluate(open.outputs()))), ids);
@@ -339,7 +334,7 @@ record Lowering(Simplifier simplifier, Columns columns, JoinPlanner joins) {
   }
 
   /// @param alsoRead what is computed from the result, besides the relation's outputs
-  private Node plan(OpenJoin open, List<Expr> alsoRead) {
+  Node plan(OpenJoin open, List<Expr> alsoRead) {
     ImmutableBitSet needed =
         Expressions.columns(open.outputs()).union(Expressions.columns(alsoRead));
     return joins.plan(open.graph(), needed);

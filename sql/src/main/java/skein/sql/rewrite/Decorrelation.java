@@ -31,6 +31,7 @@ import skein.sql.algebra.Algebra;
 import skein.sql.algebra.Rex;
 import skein.sql.algebra.Series;
 import skein.sql.algebra.Types;
+import skein.sql.algebra.Write;
 
 /// Joins any correlated subquery, through Calcite's top-down decorrelator. That evaluates the
 /// subquery once for each distinct outer value, which it takes from a second copy of the outer
@@ -66,6 +67,9 @@ final class Decorrelation {
       throw SqlError.unsupported(
           "this correlated subquery over the results of a volatile function");
     }
+    if (node instanceof Write) {
+      throw SqlError.unsupported("this correlated subquery over rows that are written or locked");
+    }
     if (!(node instanceof Sort sort)) {
       return node;
     }
@@ -96,6 +100,7 @@ final class Decorrelation {
       case Aggregate aggregate -> withCount(aggregate);
       case Sort sort when sort.offset == null && sort.fetch == null -> sort.getInput();
       case Sort _ -> throw SqlError.unsupported("LIMIT or OFFSET in a correlated subquery");
+      case Write _ -> throw SqlError.unsupported("locking rows in a correlated subquery");
       case Series _ -> throw SqlError.unsupported("generate_series in a correlated subquery");
       default -> node;
     };

@@ -67,8 +67,11 @@ public final class PlanChecker {
               "a union of different types");
       case PlanNode.Insert insert -> {
         require(!onCoordinator, "an insert on the coordinator");
-        require(insert.input().types().equals(insert.target().types()), "an insert of other types");
+        List<SqlType> stored = insert.target().types();
+        require(
+            insert.types().subList(0, stored.size()).equals(stored), "an insert of other types");
       }
+      case PlanNode.Claim _ -> require(!onCoordinator, "a claim on the coordinator");
       case PlanNode.Supplied _ -> require(onCoordinator, "supplied rows on a segment");
       case PlanNode.Receive receive -> checkMotion(receive, placement);
       case PlanNode.Values _, PlanNode.CsvScan _, PlanNode.Unary _ -> {}

@@ -13,8 +13,8 @@ import skein.sql.logical.Node;
 /// The runtime filters on their way down to the scans, at one node of the plan.
 ///
 /// Each says that a row is of no use unless a column is among the build keys of a join above. That
-/// holds for a plain column through every operator but a limit. Dropping such a row below an outer
-/// join can at most add one in which the column is NULL, which is of no use either.
+/// holds for a plain column through every operator but a limit or a write. Dropping such a row
+/// below an outer join can at most add one in which the column is NULL, which is of no use either.
 record RuntimeFilters(List<RuntimeFilter> pending) {
   static final RuntimeFilters NONE = new RuntimeFilters(List.of());
 

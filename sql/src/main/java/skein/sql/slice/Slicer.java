@@ -23,7 +23,6 @@ import skein.core.plan.PlanNode.JoinKey;
 import skein.core.plan.PlanNode.RuntimeFilter;
 import skein.core.plan.QueryPlan;
 import skein.core.plan.Slice;
-import skein.core.type.SqlType;
 import skein.core.value.Datum;
 import skein.sql.estimate.Estimator;
 import skein.sql.expression.Conditions;
@@ -92,7 +91,8 @@ public final class Slicer {
           case Node.Aggregate aggregate -> aggregate(aggregate, wanted, filters);
           case Node.Sort sort -> sort(sort, wanted, filters);
           case Node.Union union -> union(union, wanted, filters);
-          case Node.Insert insert -> insert(insert);
+          case Node.Insert insert -> insert(insert, wanted);
+          case Node.Claim claim -> claim(claim, wanted);
           case Node.Motion motion -> motion(motion, wanted, filters);
         };
     origins.putIfAbsent(made.plan(), node);
@@ -265,8 +265,44 @@ public final class Slicer {
     return new Made(new PlanNode.UnionAll(inputs), new Layout(wanted));
   }
 
-  private Made insert(Node.Insert insert) {
-    Table top = insert.target();
+  private Made insert(Node.Insert insert, List<Integer> wanted) {
+    var ids = new ArrayList<>(insert.ids());
+    insert
+        .reads()
+        .union(ImmutableBitSet.of(wanted))
+        .except(ImmutableBitSet.of(ids))
+        .forEach(ids::add);
+    var layout = new Layout(ids);
+    var plan =
+        new PlanNode.Insert(
+            exactly(insert.input(), ids, RuntimeFilters.NONE),
+            insert.target(),
+            family(insert.target()),
+            insert.onlyIf() == null ? null : layout.position(insert.onlyIf()),
+            insert.arbiters());
+    return new Made(plan, layout);
+  }
+
+  private Made claim(Node.Claim claim, List<Integer> wanted) {
+    Made input = input(claim.input(), wanted, claim.reads(), RuntimeFilters.NONE);
+    Node.Claim.Terms terms = claim.terms();
+    var plan =
+        new PlanNode.Claim(
+            input.plan(),
+            claim.target(),
+            family(claim.target()),
+            input.layout().position(claim.rowId()),
+            input.layout().position(claim.tableId()),
+            terms.mode(),
+            terms.waiting(),
+            terms.refusesRepeats(),
+            terms.limit());
+    return new Made(plan, input.layout());
+  }
+
+  /// The topmost table above `target`, and all its partitions.
+  private List<Table> family(Table target) {
+    Table top = target;
     while (top.parent() != null) {
       top = (Table) requireNonNull(catalog.relation(top.parent().tableId()));
     }
@@ -274,24 +310,19 @@ public final class Slicer {
     for (int next = 0; next < family.size(); next++) {
       family.addAll(catalog.partitions(family.get(next)));
     }
-    PlanNode rows = exactly(insert.input(), insert.ids(), RuntimeFilters.NONE);
-    var count = new AggregateCall(AggregateCall.Kind.COUNT, null, SqlType.BIGINT);
-    return new Made(
-        new PlanNode.Aggregate(
-            new PlanNode.Insert(rows, insert.target(), family),
-            PlanNode.Phase.SINGLE,
-            List.of(),
-            List.of(count)),
-        new Layout(List.of(insert.countId())));
+    return family;
   }
 
   private Made motion(Node.Motion motion, List<Integer> wanted, RuntimeFilters filters) {
     int sliceId = sliceCount++;
     var sent = new Layout(among(motion.columns(), wanted, motion.reads()));
     Slice.Motion kind =
-        motion.kind() instanceof Slice.Motion.Redistribute(var keys)
-            ? new Slice.Motion.Redistribute(sent.positions(keys))
-            : motion.kind();
+        switch (motion.kind()) {
+          case Slice.Motion.Redistribute(var keys) ->
+              new Slice.Motion.Redistribute(sent.positions(keys));
+          case Slice.Motion.ToOwner(int rowId) -> new Slice.Motion.ToOwner(sent.position(rowId));
+          default -> motion.kind();
+        };
     PlanNode root = exactly(remoteFilters.below(motion, filters), sent.ids(), RuntimeFilters.NONE);
     slices.add(new Slice(sliceId, root, motion.senders(), kind));
     return new Made(
