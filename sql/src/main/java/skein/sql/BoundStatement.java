@@ -15,7 +15,7 @@ import skein.sql.command.Environment;
 import skein.sql.command.Field;
 import skein.sql.define.Tables;
 import skein.sql.optimizer.Optimizer;
-import skein.sql.syntax.Statement;
+import skein.sql.syntax.Definition;
 
 /// A statement whose names and types are known. What is left to do depends on the environment of
 /// its execution.
@@ -61,14 +61,14 @@ sealed interface BoundStatement {
     }
   }
 
-  record TableAs(Statement.CreateTable create, BoundQuery query, boolean withData)
+  record TableAs(Definition.CreateTable create, BoundQuery query, boolean withData)
       implements Plannable {
     @Override
     public Command compile(Environment environment, Function<RelNode, QueryPlan> planner) {
       Table table = Tables.define(create, query.fields(), environment);
       return table != null && withData
           ? new Command.CreateTableAs(table, planner.apply(Algebra.insert(query.rows(), table)))
-          : new Command.Define(Tables.change(table));
+          : Command.Define.of(Tables.change(table));
     }
   }
 

@@ -5,7 +5,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
 import skein.core.catalog.QualifiedName;
@@ -21,15 +20,12 @@ import skein.sql.algebra.Rex;
 import skein.sql.bind.Binder;
 import skein.sql.bind.BoundQuery;
 import skein.sql.bind.Placeholders;
-import skein.sql.command.CatalogChange;
 import skein.sql.command.Command;
 import skein.sql.command.Environment;
-import skein.sql.define.Drops;
-import skein.sql.define.Schemas;
+import skein.sql.define.DefinitionCompiler;
 import skein.sql.define.Tables;
-import skein.sql.define.Tablespaces;
-import skein.sql.define.Views;
 import skein.sql.session.Setting;
+import skein.sql.syntax.Definition;
 import skein.sql.syntax.Name;
 import skein.sql.syntax.Option;
 import skein.sql.syntax.Statement;
@@ -37,16 +33,10 @@ import skein.sql.syntax.Statement.Analyze;
 import skein.sql.syntax.Statement.Assign;
 import skein.sql.syntax.Statement.Call;
 import skein.sql.syntax.Statement.Copy;
-import skein.sql.syntax.Statement.CreateSchema;
-import skein.sql.syntax.Statement.CreateTable;
-import skein.sql.syntax.Statement.CreateTablespace;
-import skein.sql.syntax.Statement.CreateView;
-import skein.sql.syntax.Statement.Drop;
 import skein.sql.syntax.Statement.Explain;
 import skein.sql.syntax.Statement.Insert;
 import skein.sql.syntax.Statement.Reset;
 import skein.sql.syntax.Statement.Select;
-import skein.sql.syntax.Statement.SetTablespace;
 import skein.sql.syntax.Statement.Show;
 import skein.sql.syntax.TableShape;
 
@@ -92,16 +82,11 @@ final class StatementBinder {
       case Explain explain ->
           new BoundStatement.Explain(
               (BoundStatement.Plannable) bind(explain.statement()), analyzes(explain.options()));
-      case CreateTable create when create.shape() instanceof TableShape.AsQuery shape ->
+      case Statement.Define(Definition.CreateTable create)
+          when create.shape() instanceof TableShape.AsQuery shape ->
           new BoundStatement.TableAs(create, binder.query(shape.query()), shape.withData());
-      case CreateTable create ->
-          define(later -> Tables.change(Tables.define(create, List.of(), later)));
-      case CreateView create -> define(later -> Views.create(create, later));
-      case CreateSchema create -> define(later -> Schemas.create(create, later.catalog()));
-      case CreateTablespace create -> define(later -> Tablespaces.create(create, later.catalog()));
-      case Drop drop -> define(later -> Drops.of(drop, later));
-      case SetTablespace alter ->
-          new BoundStatement.Action(later -> Tablespaces.move(alter, later));
+      case Statement.Define(Definition definition) ->
+          new BoundStatement.Action(later -> DefinitionCompiler.compile(definition, later));
       case Analyze analyze -> new BoundStatement.Action(later -> Tables.analyze(analyze, later));
       case Call call -> call(call);
       case Assign assign ->
@@ -121,10 +106,6 @@ final class StatementBinder {
       throw SqlError.unsupported("a result without columns");
     }
     return new BoundStatement.Rows(query.fields(), query.rows());
-  }
-
-  private static BoundStatement define(Function<Environment, CatalogChange> change) {
-    return new BoundStatement.Action(change.andThen(Command.Define::new));
   }
 
   private static BoundStatement configure(Settings settings) {

@@ -6,20 +6,14 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.io.Resources;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import skein.core.catalog.Catalog;
 import skein.core.catalog.QualifiedName;
 import skein.core.catalog.Relation;
 import skein.core.catalog.TableStatistics;
-import skein.core.catalog.Tablespace;
 import skein.core.settings.Settings;
 import skein.core.type.SqlType;
-import skein.sql.command.CatalogChange;
 import skein.sql.command.Command;
 import skein.sql.command.Description;
 import skein.sql.command.Environment;
@@ -79,35 +73,11 @@ public final class TestCatalog {
   public void run(String script) {
     for (ParsedStatement statement : SqlCompiler.parseScript(script)) {
       switch (SqlCompiler.compile(statement, List.of(), environment())) {
-        case Command.Define(CatalogChange change) -> apply(change);
+        case Command.Define define ->
+            catalog = define.change().applyTo(catalog, catalog.version() + 1);
         case Command.Configure configure -> settings = configure.settings();
         case Command other -> throw new IllegalArgumentException("cannot apply " + other);
       }
     }
-  }
-
-  private void apply(CatalogChange change) {
-    catalog =
-        new Catalog(
-            catalog.version() + 1,
-            changed(catalog.schemas(), change, CatalogChange.Entries::schemas, name -> name),
-            changed(catalog.relations(), change, CatalogChange.Entries::relations, Relation::id),
-            changed(
-                catalog.tablespaces(),
-                change,
-                CatalogChange.Entries::tablespaces,
-                Tablespace::name));
-  }
-
-  private static <T> List<T> changed(
-      Collection<T> old,
-      CatalogChange change,
-      Function<CatalogChange.Entries, List<T>> part,
-      Function<T, Object> key) {
-    var all = new LinkedHashMap<Object, T>();
-    Stream.concat(old.stream(), part.apply(change.put()).stream())
-        .forEach(entry -> all.put(key.apply(entry), entry));
-    part.apply(change.dropped()).forEach(entry -> all.remove(key.apply(entry)));
-    return List.copyOf(all.values());
   }
 }

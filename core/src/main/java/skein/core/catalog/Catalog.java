@@ -3,12 +3,17 @@ package skein.core.catalog;
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /// The catalog as of one version.
 public final class Catalog {
+  /// The name by which a session means the schema of its own temporary relations.
+  public static final String TEMPORARY = "pg_temp";
+
+  private final String temporarySchema;
   private final long version;
   private final List<String> schemas;
   private final ImmutableMap<Long, Relation> relationsById;
@@ -22,6 +27,7 @@ public final class Catalog {
       Collection<? extends Relation> relations,
       Collection<Tablespace> tablespaces) {
     List<Relation> all = List.copyOf(relations);
+    this.temporarySchema = TEMPORARY;
     this.version = version;
     this.schemas = List.copyOf(schemas);
     this.relationsById = Maps.uniqueIndex(all, Relation::id);
@@ -34,6 +40,30 @@ public final class Catalog {
       }
     }
     this.partitionsByParent = partitions.build();
+  }
+
+  private Catalog(Catalog shared, String temporarySchema) {
+    this.temporarySchema = temporarySchema;
+    this.version = shared.version;
+    this.schemas = shared.schemas;
+    this.relationsById = shared.relationsById;
+    this.relationsByName = shared.relationsByName;
+    this.partitionsByParent = shared.partitionsByParent;
+    this.tablespaces = shared.tablespaces;
+  }
+
+  /// This catalog for a session that keeps its temporary relations in `schema`. That name starts
+  /// with [#TEMPORARY], and is never among the [#schemas].
+  public Catalog withTemporarySchema(String schema) {
+    return new Catalog(this, schema);
+  }
+
+  public String temporarySchema() {
+    return temporarySchema;
+  }
+
+  public static boolean isTemporary(String schema) {
+    return schema.startsWith(TEMPORARY);
   }
 
   public long version() {
@@ -52,8 +82,13 @@ public final class Catalog {
     return tablespaces.values();
   }
 
+  /// The temporary relations of other sessions have no name here.
   public @Nullable Relation relation(QualifiedName name) {
-    return relationsByName.get(name);
+    if (name.schema().equals(TEMPORARY)) {
+      return relationsByName.get(new QualifiedName(temporarySchema, name.name()));
+    }
+    boolean isForeign = isTemporary(name.schema()) && !name.schema().equals(temporarySchema);
+    return isForeign ? null : relationsByName.get(name);
   }
 
   public @Nullable Relation relation(long id) {
@@ -66,6 +101,15 @@ public final class Catalog {
 
   public List<Table> partitions(Table table) {
     return partitionsByParent.get(table.id());
+  }
+
+  /// A table and all that are below it, each before its partitions.
+  public List<Table> tree(Table table) {
+    var tables = new ArrayList<>(List.of(table));
+    for (int next = 0; next < tables.size(); next++) {
+      tables.addAll(partitions(tables.get(next)));
+    }
+    return tables;
   }
 
   /// The tables that hold the rows of `table`: itself, unless it is partitioned.

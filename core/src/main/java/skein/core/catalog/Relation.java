@@ -2,8 +2,8 @@ package skein.core.catalog;
 
 import java.util.List;
 
-/// A table or a view. Ids are unique in a warehouse and never reused.
-public sealed interface Relation permits Table, View {
+/// A table, a view or a sequence. Ids are unique in a warehouse and never reused.
+public sealed interface Relation permits Table, View, Sequence {
   long id();
 
   QualifiedName name();

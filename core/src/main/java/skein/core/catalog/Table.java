@@ -6,8 +6,11 @@ import skein.core.type.SqlType;
 
 /// A table, or a partition of one. Only a table without [#partitioning] holds rows.
 ///
+/// @param id also names the stored rows: a statement that empties or rewrites them replaces the
+///   table by one with a new id
 /// @param sortKey ids of the columns by which each part is sorted
 /// @param tablespace where the rows are meant to be, or null for the segments' own disks
+/// @param lastColumnId the highest id that a column has ever had
 public record Table(
     long id,
     QualifiedName name,
@@ -17,18 +20,73 @@ public record Table(
     @Nullable Parent parent,
     List<Integer> sortKey,
     Compression compression,
-    @Nullable String tablespace)
+    @Nullable String tablespace,
+    Orientation orientation,
+    List<Index> indexes,
+    List<Check> checks,
+    int lastColumnId,
+    OnCommit onCommit)
     implements Relation {
 
   public enum Strategy {
     RANGE,
-    LIST
+    LIST,
+    HASH
   }
 
-  public record Partitioning(Strategy strategy, int columnId) {}
+  /// How the parts that are written from now on are laid out.
+  public enum Orientation {
+    COLUMN,
+    ROW
+  }
+
+  /// What the end of a transaction does to a temporary table.
+  public enum OnCommit {
+    PRESERVE_ROWS,
+    DELETE_ROWS,
+    DROP
+  }
+
+  /// @param lowerLevels how the classic syntax divides each partition that it adds
+  public record Partitioning(Strategy strategy, int columnId, List<Level> lowerLevels) {
+    public Partitioning(Strategy strategy, int columnId) {
+      this(strategy, columnId, List.of());
+    }
+  }
+
+  /// @param templateSql the list of subpartitions, with its parentheses
+  public record Level(Strategy strategy, int columnId, @Nullable String templateSql) {}
 
   /// The table that this one is a partition of.
   public record Parent(long tableId, PartitionBound bound) {}
+
+  /// A columnar table without indexes or constraints.
+  public Table(
+      long id,
+      QualifiedName name,
+      List<Column> columns,
+      Distribution distribution,
+      @Nullable Partitioning partitioning,
+      @Nullable Parent parent,
+      List<Integer> sortKey,
+      Compression compression,
+      @Nullable String tablespace) {
+    this(
+        id,
+        name,
+        columns,
+        distribution,
+        partitioning,
+        parent,
+        sortKey,
+        compression,
+        tablespace,
+        Orientation.COLUMN,
+        List.of(),
+        List.of(),
+        columns.stream().mapToInt(Column::id).max().orElse(0),
+        OnCommit.PRESERVE_ROWS);
+  }
 
   public int indexOf(int columnId) {
     for (int index = 0; index < columns.size(); index++) {
@@ -39,12 +97,24 @@ public record Table(
     throw new IllegalArgumentException(name + " has no column " + columnId);
   }
 
+  public Column column(int columnId) {
+    return columns.get(indexOf(columnId));
+  }
+
+  /// The key of one of this table's indexes.
+  public List<Column> columnsOf(Index index) {
+    return index.columnIds().stream().map(this::column).toList();
+  }
+
   public List<SqlType> types() {
     return columns.stream().map(Column::type).toList();
   }
 
   public Table withTablespace(@Nullable String target) {
-    return new Table(
-        id, name, columns, distribution, partitioning, parent, sortKey, compression, target);
+    return edit().tablespace(target).build();
+  }
+
+  public TableEdit edit() {
+    return new TableEdit(this);
   }
 }

@@ -39,9 +39,9 @@ final class Commands {
         return run(planned, false, result).rowsWritten();
       }
       case Command.Explain explain -> explain(explain, result);
-      case Command.Define(var change) ->
+      case Command.Define define ->
           Definitions.commit(
-              scope, change, latest -> compile(parameters, scope.environment(latest)));
+              scope, define.change(), latest -> compile(parameters, scope.environment(latest)));
       case Command.SetTablespace(var table, var tablespace) -> Tiers.move(scope, table, tablespace);
       case Command.Analyze(var leaves) -> scope.dispatcher().analyze(scope.snapshot(), leaves);
       case Command.Call call -> Procedures.call(scope, call);

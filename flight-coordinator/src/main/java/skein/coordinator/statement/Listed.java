@@ -5,6 +5,7 @@ import java.util.List;
 import skein.core.catalog.Column;
 import skein.core.catalog.QualifiedName;
 import skein.core.catalog.Relation;
+import skein.core.catalog.Sequence;
 import skein.core.catalog.Table;
 import skein.core.catalog.View;
 import skein.sql.command.Field;
@@ -21,7 +22,7 @@ public record Listed(QualifiedName name, Kind kind, List<Column> columns) {
   static Listed of(Relation relation) {
     Kind kind =
         switch (relation) {
-          case Table _ -> Kind.TABLE;
+          case Table _, Sequence _ -> Kind.TABLE;
           case View _ -> Kind.VIEW;
         };
     return new Listed(relation.name(), kind, relation.columns());

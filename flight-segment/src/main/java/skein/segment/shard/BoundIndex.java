@@ -55,7 +55,7 @@ final class BoundIndex {
       case PartitionBound.Range(var from, var to) ->
           Stream.concat(Stream.ofNullable(from), Stream.ofNullable(to)).toList();
       case PartitionBound.Listed(var values, _) -> values;
-      case PartitionBound.Default _ -> List.of();
+      case PartitionBound.Default _, PartitionBound.Hashed _ -> List.of();
     };
   }
 
@@ -71,7 +71,7 @@ final class BoundIndex {
         values.forEach(value -> owners[slot(value)] = partition);
         nullOwner = takesNull ? partition : nullOwner;
       }
-      case PartitionBound.Default _ -> {}
+      case PartitionBound.Default _, PartitionBound.Hashed _ -> {}
     }
   }
 

@@ -67,6 +67,7 @@ class BoundIndexTest {
           key == null
               ? takesNull
               : values.stream().anyMatch(value -> ValueOrder.compare(kind, value, key) == 0);
+      case PartitionBound.Hashed hashed -> hashed.takes(kind, key);
       case PartitionBound.Default _ -> false;
     };
   }

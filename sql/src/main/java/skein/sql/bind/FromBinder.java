@@ -10,6 +10,7 @@ import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Column;
 import skein.core.catalog.Relation;
+import skein.core.catalog.Sequence;
 import skein.core.catalog.Table;
 import skein.core.catalog.View;
 import skein.core.error.SqlError;
@@ -95,6 +96,8 @@ final class FromBinder {
           switch (relation) {
             case Table table -> context.algebra.scan(table);
             case View view -> expand(view, name.at());
+            case Sequence _ ->
+                throw SqlError.unsupported("reading a sequence as a table").at(name.at());
           };
       List<Slot> hidden =
           relation instanceof Table

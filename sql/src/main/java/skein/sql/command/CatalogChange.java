@@ -1,6 +1,10 @@
 package skein.sql.command;
 
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.function.Function;
+import skein.core.catalog.Catalog;
 import skein.core.catalog.Relation;
 import skein.core.catalog.Tablespace;
 
@@ -22,6 +26,25 @@ public record CatalogChange(Entries put, Entries dropped) {
     public static Entries of(Tablespace tablespace) {
       return new Entries(List.of(), List.of(), List.of(tablespace));
     }
+  }
+
+  /// The catalog after this change, under the number `version`.
+  public Catalog applyTo(Catalog catalog, long version) {
+    return new Catalog(
+            version,
+            changed(catalog.schemas(), Entries::schemas, name -> name),
+            changed(catalog.relations(), Entries::relations, Relation::id),
+            changed(catalog.tablespaces(), Entries::tablespaces, Tablespace::name))
+        .withTemporarySchema(catalog.temporarySchema());
+  }
+
+  private <T> Collection<T> changed(
+      Collection<T> before, Function<Entries, List<T>> part, Function<T, Object> key) {
+    var after = new LinkedHashMap<Object, T>();
+    before.forEach(entry -> after.put(key.apply(entry), entry));
+    part.apply(dropped).forEach(entry -> after.remove(key.apply(entry)));
+    part.apply(put).forEach(entry -> after.put(key.apply(entry), entry));
+    return after.values();
   }
 
   public static CatalogChange putting(Entries entries) {

@@ -1,5 +1,6 @@
 package skein.sql.command;
 
+import com.google.common.collect.Iterables;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.QualifiedName;
@@ -38,9 +39,20 @@ public sealed interface Command {
     }
   }
 
-  /// CREATE or DROP. All is checked but a new tablespace's location and options, which only the
-  /// cold tier can judge.
-  record Define(CatalogChange change) implements Command {}
+  /// CREATE, ALTER, DROP or TRUNCATE. All is checked but a new tablespace's location and options,
+  /// which only the cold tier can judge.
+  record Define(List<DdlStep> steps) implements Command {
+    public static Define of(CatalogChange change) {
+      return new Define(List.of(new DdlStep.Change(change)));
+    }
+
+    /// What the last step that changes the catalog does.
+    public CatalogChange change() {
+      return Iterables.getLast(
+              Iterables.filter(steps, DdlStep.Change.class), new DdlStep.Change(CatalogChange.NONE))
+          .change();
+    }
+  }
 
   /// Moves the rows of a table, or of all its partitions.
   ///

@@ -20,22 +20,22 @@ import skein.core.error.SqlState;
 import skein.sql.bind.Relations;
 import skein.sql.command.CatalogChange;
 import skein.sql.command.Environment;
+import skein.sql.syntax.Definition;
 import skein.sql.syntax.Name;
-import skein.sql.syntax.Statement;
 
 /// DROP of schemas, tables, views and tablespaces.
 public final class Drops {
-  private final Statement.Drop drop;
+  private final Definition.Drop drop;
   private final Environment environment;
   private final Catalog catalog;
 
-  private Drops(Statement.Drop drop, Environment environment) {
+  private Drops(Definition.Drop drop, Environment environment) {
     this.drop = drop;
     this.environment = environment;
     this.catalog = environment.catalog();
   }
 
-  public static CatalogChange of(Statement.Drop drop, Environment environment) {
+  public static CatalogChange of(Definition.Drop drop, Environment environment) {
     var drops = new Drops(drop, environment);
     return CatalogChange.dropping(
         switch (drop.kind()) {

@@ -7,14 +7,14 @@ import skein.core.error.SqlState;
 import skein.sql.bind.Relations;
 import skein.sql.bind.Spelling;
 import skein.sql.command.CatalogChange;
+import skein.sql.syntax.Definition;
 import skein.sql.syntax.Name;
-import skein.sql.syntax.Statement;
 
 /// CREATE SCHEMA.
 public final class Schemas {
   private Schemas() {}
 
-  public static CatalogChange create(Statement.CreateSchema create, Catalog catalog) {
+  public static CatalogChange create(Definition.CreateSchema create, Catalog catalog) {
     Name name = create.name();
     if (catalog.schemas().contains(name.last())) {
       if (create.ifNotExists()) {

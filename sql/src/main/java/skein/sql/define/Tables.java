@@ -17,6 +17,7 @@ import skein.sql.command.CatalogChange;
 import skein.sql.command.Command;
 import skein.sql.command.Environment;
 import skein.sql.command.Field;
+import skein.sql.syntax.Definition;
 import skein.sql.syntax.Name;
 import skein.sql.syntax.Statement;
 import skein.sql.syntax.TableShape.AsQuery;
@@ -33,7 +34,7 @@ public final class Tables {
   ///
   /// @param queryFields the result of the query after AS, if there is one
   public static @Nullable Table define(
-      Statement.CreateTable create, List<Field> queryFields, Environment environment) {
+      Definition.CreateTable create, List<Field> queryFields, Environment environment) {
     QualifiedName name = NewRelations.name(create.name(), environment);
     if (environment.catalog().relation(name) != null) {
       if (create.ifNotExists()) {

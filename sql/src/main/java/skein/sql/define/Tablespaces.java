@@ -11,15 +11,15 @@ import skein.sql.bind.Spelling;
 import skein.sql.command.CatalogChange;
 import skein.sql.command.Command;
 import skein.sql.command.Environment;
+import skein.sql.syntax.Definition;
 import skein.sql.syntax.Name;
 import skein.sql.syntax.Option;
-import skein.sql.syntax.Statement;
 
 /// CREATE TABLESPACE and ALTER TABLE SET TABLESPACE.
 public final class Tablespaces {
   private Tablespaces() {}
 
-  public static CatalogChange create(Statement.CreateTablespace create, Catalog catalog) {
+  public static CatalogChange create(Definition.CreateTablespace create, Catalog catalog) {
     Name name = create.name();
     if (name.last().startsWith("pg_")) {
       throw SqlError.of(SqlState.RESERVED_NAME, "the tablespace name \"%s\" is reserved", name)
@@ -41,10 +41,10 @@ public final class Tablespaces {
         CatalogChange.Entries.of(new Tablespace(name.last(), create.location(), options)));
   }
 
-  public static Command move(Statement.SetTablespace alter, Environment environment) {
+  public static Command move(Definition.SetTablespace alter, Environment environment) {
     var relations = new Relations(environment);
     if (alter.ifExists() && relations.find(alter.table()) == null) {
-      return new Command.Define(CatalogChange.NONE);
+      return Command.Define.of(CatalogChange.NONE);
     }
     return new Command.SetTablespace(
         relations.table(alter.table()), resolve(alter.tablespace(), environment.catalog()));

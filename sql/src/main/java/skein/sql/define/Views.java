@@ -1,5 +1,7 @@
 package skein.sql.define;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -13,13 +15,13 @@ import skein.core.error.SqlState;
 import skein.sql.bind.Binder;
 import skein.sql.command.CatalogChange;
 import skein.sql.command.Environment;
-import skein.sql.syntax.Statement;
+import skein.sql.syntax.Definition;
 
 /// CREATE VIEW.
 public final class Views {
   private Views() {}
 
-  public static CatalogChange create(Statement.CreateView create, Environment environment) {
+  public static CatalogChange create(Definition.CreateView create, Environment environment) {
     QualifiedName name = NewRelations.name(create.name(), environment);
     var binder = new Binder(environment);
     List<Column> columns =
@@ -36,7 +38,9 @@ public final class Views {
             columns,
             create.sql(),
             environment.settings().searchPath(),
-            binder.dependencies());
+            binder.dependencies().stream()
+                .map(id -> source(requireNonNull(environment.catalog().relation(id))))
+                .toList());
     if (existing != null) {
       try {
         checkReplacement(existing, view, environment.catalog());
@@ -45,6 +49,15 @@ public final class Views {
       }
     }
     return CatalogChange.putting(CatalogChange.Entries.of(view));
+  }
+
+  private static View.Source source(Relation relation) {
+    return new View.Source(
+        relation.id(),
+        relation.name(),
+        relation.columns().stream()
+            .map(column -> new View.SourceColumn(column.id(), column.name(), true))
+            .toList());
   }
 
   private static void checkReplacement(Relation existing, View view, Catalog catalog) {

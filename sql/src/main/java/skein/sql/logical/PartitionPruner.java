@@ -68,7 +68,7 @@ public final class PartitionPruner {
 
   private boolean mayMeet(PartitionBound bound, Comparison comparison, Datum value) {
     return switch (bound) {
-      case PartitionBound.Default _ -> true;
+      case PartitionBound.Default _, PartitionBound.Hashed _ -> true;
       case PartitionBound.Listed listed ->
           listed.values().stream().anyMatch(each -> holds(each, comparison, value));
       case PartitionBound.Range(var from, var to) ->
@@ -88,6 +88,7 @@ public final class PartitionPruner {
               .map(PartitionPruner::boundOf)
               .noneMatch(
                   other -> !(other instanceof PartitionBound.Default) && takes(other, value));
+      case PartitionBound.Hashed _ -> true;
       case PartitionBound.Listed listed ->
           value == null ? listed.takesNull() : mayMeet(bound, Comparison.EQUAL, value);
       case PartitionBound.Range(var from, var to) ->

@@ -17,6 +17,7 @@ import org.antlr.v4.runtime.atn.PredictionMode;
 import org.antlr.v4.runtime.misc.ParseCancellationException;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
+import skein.sql.syntax.Definition;
 import skein.sql.syntax.Expression;
 import skein.sql.syntax.Statement;
 
@@ -68,7 +69,7 @@ public final class SqlText {
     Statement statement =
         new StatementBuilder().build(tree(tokens, SqlParser::wholeStatement).statement());
     String displayText =
-        statement instanceof Statement.CreateTablespace create
+        statement instanceof Statement.Define(Definition.CreateTablespace create)
             ? "CREATE TABLESPACE " + create.name() + " ..."
             : Tokens.source(tokens.getFirst(), tokens.get(tokens.size() - 2));
     return new Parsed(statement, parameterCount, displayText);

@@ -2,7 +2,6 @@ package skein.sql.parser;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
@@ -15,15 +14,10 @@ import skein.sql.syntax.Statement.Analyze;
 import skein.sql.syntax.Statement.Assign;
 import skein.sql.syntax.Statement.Call;
 import skein.sql.syntax.Statement.Copy;
-import skein.sql.syntax.Statement.CreateSchema;
-import skein.sql.syntax.Statement.CreateTablespace;
-import skein.sql.syntax.Statement.CreateView;
-import skein.sql.syntax.Statement.Drop;
 import skein.sql.syntax.Statement.Explain;
 import skein.sql.syntax.Statement.Insert;
 import skein.sql.syntax.Statement.Reset;
 import skein.sql.syntax.Statement.Select;
-import skein.sql.syntax.Statement.SetTablespace;
 import skein.sql.syntax.Statement.Show;
 
 /// Builds statements from their parse trees.
@@ -58,7 +52,9 @@ final class StatementBuilder extends SqlBaseVisitor<Statement> {
     var explained = tree.statement();
     boolean hasPlan =
         explained instanceof SqlParser.DataStatementContext
-            || (explained instanceof SqlParser.CreateTableContext create && create.query() != null);
+            || (explained instanceof SqlParser.DefinitionStatementContext defining
+                && defining.definition() instanceof SqlParser.CreateTableContext create
+                && create.query() != null);
     if (!hasPlan) {
       throw Tokens.syntaxError(explained.getStart());
     }
@@ -87,49 +83,8 @@ final class StatementBuilder extends SqlBaseVisitor<Statement> {
   }
 
   @Override
-  public Statement visitCreateSchema(SqlParser.CreateSchemaContext tree) {
-    if (tree.identifier() == null) {
-      throw Tokens.syntaxError("CREATE SCHEMA needs a name", tree.getStop());
-    }
-    return new CreateSchema(Names.of(tree.identifier()), tree.ifNotExists() != null);
-  }
-
-  @Override
-  public Statement visitCreateTable(SqlParser.CreateTableContext tree) {
-    return new TableBuilder(queries).build(tree);
-  }
-
-  @Override
-  public Statement visitCreateView(SqlParser.CreateViewContext tree) {
-    return new CreateView(
-        Names.of(tree.qualifiedName()),
-        tree.REPLACE() != null,
-        Names.list(tree.names()),
-        queries.build(tree.query()),
-        Tokens.source(tree.query()));
-  }
-
-  @Override
-  public Statement visitCreateTablespace(SqlParser.CreateTablespaceContext tree) {
-    return new CreateTablespace(
-        Names.of(tree.identifier()), Literals.string(tree.string()), options(tree.optionList()));
-  }
-
-  @Override
-  public Statement visitDrop(SqlParser.DropContext tree) {
-    return new Drop(
-        Drop.Kind.valueOf(tree.kind.getText().toUpperCase(Locale.ROOT)),
-        tree.qualifiedName().stream().map(Names::of).toList(),
-        tree.ifExists() != null,
-        tree.CASCADE() != null);
-  }
-
-  @Override
-  public Statement visitAlterTable(SqlParser.AlterTableContext tree) {
-    return new SetTablespace(
-        Names.of(tree.qualifiedName()),
-        tree.ifExists() != null,
-        Names.of(tree.alteration().identifier()));
+  public Statement visitDefinitionStatement(SqlParser.DefinitionStatementContext tree) {
+    return new Statement.Define(tree.definition().accept(new DefinitionBuilder(queries)));
   }
 
   @Override

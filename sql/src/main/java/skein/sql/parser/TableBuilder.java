@@ -2,8 +2,8 @@ package skein.sql.parser;
 
 import java.util.ArrayList;
 import skein.core.error.SqlError.Position;
+import skein.sql.syntax.Definition;
 import skein.sql.syntax.Name;
-import skein.sql.syntax.Statement;
 import skein.sql.syntax.TableClause;
 import skein.sql.syntax.TableClause.AccessMethod;
 import skein.sql.syntax.TableClause.DistributedBy;
@@ -32,14 +32,14 @@ final class TableBuilder {
     this.expressions = queries.expressions();
   }
 
-  Statement build(SqlParser.CreateTableContext create) {
+  Definition build(SqlParser.CreateTableContext create) {
     TableShape shape = create.query() != null ? asQuery(create) : shape(create);
     var clauses = new ArrayList<TableClause>();
     create.tableClause().forEach(clause -> clauses.add(clause(clause)));
     if (create.distribution() != null) {
       clauses.add(distribution(create.distribution()));
     }
-    return new Statement.CreateTable(
+    return new Definition.CreateTable(
         Names.of(create.qualifiedName()), create.ifNotExists() != null, shape, clauses);
   }
 

@@ -36,7 +36,7 @@ final class Tokenizer {
 
   private static Map<String, Integer> keywords() {
     var keywords = new HashMap<String, Integer>();
-    for (int type = SqlParser.ALL; type <= SqlParser.ZONE; type++) {
+    for (int type = SqlParser.ALL; type <= SqlParser.VOCABULARY.getMaxTokenType(); type++) {
       keywords.put(Ascii.toLowerCase(SqlParser.VOCABULARY.getSymbolicName(type)), type);
     }
     return keywords;

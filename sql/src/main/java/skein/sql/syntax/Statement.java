@@ -17,27 +17,7 @@ public sealed interface Statement {
 
   record Explain(Statement statement, List<Option> options, Position at) implements Statement {}
 
-  record CreateSchema(Name name, boolean ifNotExists) implements Statement {}
-
-  record CreateTable(Name name, boolean ifNotExists, TableShape shape, List<TableClause> clauses)
-      implements Statement {}
-
-  /// @param sql the text of `query`
-  record CreateView(Name name, boolean orReplace, List<Name> columns, Query query, String sql)
-      implements Statement {}
-
-  record CreateTablespace(Name name, String location, List<Option> options) implements Statement {}
-
-  record Drop(Kind kind, List<Name> names, boolean ifExists, boolean cascade) implements Statement {
-    public enum Kind {
-      SCHEMA,
-      TABLE,
-      VIEW,
-      TABLESPACE
-    }
-  }
-
-  record SetTablespace(Name table, boolean ifExists, Name tablespace) implements Statement {}
+  record Define(Definition definition) implements Statement {}
 
   /// @param targets empty for all tables
   record Analyze(List<Target> targets) implements Statement {

@@ -1,0 +1,31 @@
+package skein.sql.command;
+
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import skein.core.catalog.LockMode;
+import skein.core.catalog.Table;
+import skein.core.error.SqlError;
+import skein.core.plan.QueryPlan;
+
+/// A step of a statement that defines things. The steps run in order in one transaction, each as a
+/// command of its own. Locks come first: once they are held, the statement needs a fresh snapshot,
+/// and must be compiled again if that has another catalog.
+public sealed interface DdlStep {
+  record Lock(List<Long> relationIds, LockMode mode) implements DdlStep {}
+
+  record Change(CatalogChange change) implements DdlStep {}
+
+  /// Fails the statement with `violation` if the plan returns a row.
+  ///
+  /// @param violation is given the text of the first row's values
+  record Verify(QueryPlan plan, Function<List<@Nullable String>, SqlError> violation)
+      implements DdlStep {}
+
+  /// Runs a plan that writes rows. As with CREATE TABLE AS, `target` and its partitions may enter
+  /// the catalog only in a later step.
+  record Copy(Table target, QueryPlan plan) implements DdlStep {}
+
+  /// Has the stored rows of tables indexed as their records now say. Uniqueness was verified.
+  record BuildIndexes(List<Table> leaves) implements DdlStep {}
+}
