@@ -3,12 +3,25 @@ package skein.sql;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import skein.core.settings.Settings;
+import skein.sql.command.Command;
 import skein.sql.command.Environment;
 import skein.sql.parser.SqlText;
 import skein.sql.syntax.Statement;
+import skein.sql.syntax.Utility;
 
 /// One statement, parsed once and compiled for each execution. Threads may share it.
 public final class ParsedStatement {
+  /// What the syntax alone tells of a statement. EXPLAIN is of the kind of what it explains.
+  public enum Kind {
+    /// COMMIT, ROLLBACK and ROLLBACK TO, which a failed transaction still takes.
+    TRANSACTION_END,
+    /// The other statements about transactions, settings and LOCK. They fix no snapshot.
+    SESSION,
+    /// Only reads.
+    QUERY,
+    WRITE
+  }
+
   /// A statement as it was bound to be described, with what its meaning rests on.
   private record Described(BoundStatement bound, long catalogVersion, Settings settings) {}
 
@@ -22,6 +35,35 @@ public final class ParsedStatement {
   /// The statement's text without secrets, for logs and views.
   public String displayText() {
     return parsed.displayText();
+  }
+
+  /// What the statement does to the transaction, if it is such a statement. This needs no
+  /// environment, and so works in a transaction that has failed.
+  public Command.@Nullable Control control() {
+    return syntax() instanceof Utility.Transaction(Command.Control control) ? control : null;
+  }
+
+  public Kind kind() {
+    return kind(syntax());
+  }
+
+  private static Kind kind(Statement statement) {
+    return switch (statement) {
+      case Utility.Transaction(Command.Control.Commit _),
+          Utility.Transaction(Command.Control.Rollback _),
+          Utility.Transaction(Command.Control.RollbackTo _) ->
+          Kind.TRANSACTION_END;
+      case Utility.Transaction _,
+          Utility.DefaultModes _,
+          Utility.Assign _,
+          Utility.ResetAll _,
+          Utility.Show _,
+          Utility.Lock _ ->
+          Kind.SESSION;
+      case Statement.Select _ -> Kind.QUERY;
+      case Statement.Explain explain -> kind(explain.statement());
+      default -> Kind.WRITE;
+    };
   }
 
   Statement syntax() {

@@ -75,7 +75,7 @@ public final class TestCatalog {
       switch (SqlCompiler.compile(statement, List.of(), environment())) {
         case Command.Define define ->
             catalog = define.change().applyTo(catalog, catalog.version() + 1);
-        case Command.Configure configure -> settings = configure.settings();
+        case Command.Configure configure -> settings = configure.change().apply(settings);
         case Command other -> throw new IllegalArgumentException("cannot apply " + other);
       }
     }

@@ -45,7 +45,14 @@ final class Commands {
       case Command.SetTablespace(var table, var tablespace) -> Tiers.move(scope, table, tablespace);
       case Command.Analyze(var leaves) -> scope.dispatcher().analyze(scope.snapshot(), leaves);
       case Command.Call call -> Procedures.call(scope, call);
-      case Command.Configure(var settings) -> scope.running().session().configure(settings);
+      case Command.Configure(var change, _) ->
+          scope.running().session().configure(change.apply(scope.environment().settings()));
+      case Command.Control _,
+          Command.Lock _,
+          Command.Vacuum _,
+          Command.Cluster _,
+          Command.Checkpoint _ ->
+          throw SqlError.unsupported("this statement");
     }
     return 0;
   }

@@ -12,7 +12,7 @@ options {
 }
 
 // The lexer makes none of these. `Tokenizer` gives a word the type of the keyword that it spells,
-// and OPEN_QUERY to each parenthesis that encloses a query.
+// and OPEN_QUERY to each parenthesis that encloses a query. A keyword that ANTLR reserves ends in `_`.
 tokens {
     OPEN_QUERY,
     ALL, ALTER, ANALYSE, ANALYZE, AND, ANY, ARRAY, AS, ASC, ASYMMETRIC, AT, AUTHORIZATION, BETWEEN,
@@ -28,6 +28,10 @@ tokens {
     RETURNING, RIGHT, ROW, ROWS, SCHEMA, SEARCH, SECOND, SELECT, SESSION, SESSION_USER, SET, SETS,
     SHOW, SIMILAR, SOME, SUBPARTITION, SUBSTRING, SYMMETRIC, TABLE, TABLESAMPLE, TABLESPACE, THEN, TIES,
     TIME, TO, TRAILING, TRIM, TRUE, UNION, UNIQUE, UNKNOWN, UPDATE, USER, USING, VALUES, VARIADIC,
+    ABORT, ACCESS, BEGIN, CHAIN, CHARACTERISTICS, CHECKPOINT, CLUSTER, COMMIT, COMMITTED, CONFLICT,
+    DEFERRABLE, EXCLUSIVE, FREEZE, ISOLATION, LEVEL, LOCK, LOCKED, MATCHED, MODE_, NOTHING,
+    NOWAIT, READ, RELEASE, REPEATABLE, ROLLBACK, SAVEPOINT, SERIALIZABLE, SHARE, SKIP_, SOURCE,
+    START, SYSTEM, TARGET, TRANSACTION, UNCOMMITTED, VACUUM, VALUE, WORK, WRITE, DO,
     VARYING, VERBOSE, VIEW, WHEN, WHERE, WINDOW, WITH, WITHIN, WITHOUT, YEAR, ZONE
 }
 
@@ -41,11 +45,38 @@ statement
     | COPY copySubject copySource                                             # copy
     | definition                                                              # definitionStatement
     | (ANALYZE | ANALYSE) analyzeOptions? (analyzed (',' analyzed)*)?         # analyze
-    | CALL qualifiedName '(' expressions? ')'                                 # callProcedure
-    | SET (SESSION | LOCAL {refuse("SET LOCAL");})? assignment                # set
+    | utility                                                                 # utilityStatement
+    ;
+
+// Sessions, transactions and upkeep
+
+utility
+    : (BEGIN (WORK | TRANSACTION)? | START TRANSACTION) transactionModes?     # begin
+    | (COMMIT | END | ROLLBACK | ABORT) (WORK | TRANSACTION)? (AND NO? CHAIN)?  # finish
+    | (SAVEPOINT | RELEASE SAVEPOINT? | ROLLBACK (WORK | TRANSACTION)? TO SAVEPOINT?)
+      identifier                                                              # savepoint
+    | SET (SESSION | LOCAL)? (SESSION CHARACTERISTICS AS)? TRANSACTION
+      (transactionModes | IDENTIFIER {refuseIfAmong("SNAPSHOT");})            # setModes
+    | SET (SESSION | LOCAL)? assignment                                       # set
     | RESET (ALL | settingName)                                               # reset
     | SHOW (ALL | settingName)                                                # show
+    | CALL qualifiedName '(' expressions? ')'                                 # callProcedure
+    | LOCK TABLE? (ONLY {refuse("ONLY");})? qualifiedName (',' qualifiedName)*
+      (IN lockMode MODE_)? NOWAIT?                                             # lockTable
+    | VACUUM (optionList | flags+=FULL? flags+=FREEZE? flags+=VERBOSE? flags+=(ANALYZE | ANALYSE)?)
+      (analyzed (',' analyzed)*)?                                             # vacuum
+    | CLUSTER ((VERBOSE | '(') {refuse("CLUSTER with options");})?
+      (qualifiedName (USING identifier)? | identifier ON qualifiedName)?      # cluster
+    | CHECKPOINT                                                              # checkpoint
     ;
+
+transactionModes: transactionMode (','? transactionMode)*;
+
+transactionMode: ISOLATION LEVEL isolationLevel | READ (ONLY | WRITE) | NOT? DEFERRABLE;
+
+isolationLevel: READ (UNCOMMITTED | COMMITTED) | REPEATABLE READ | SERIALIZABLE;
+
+lockMode: (ACCESS | ROW) (SHARE | EXCLUSIVE) | SHARE ((UPDATE | ROW) EXCLUSIVE)? | EXCLUSIVE;
 
 // Queries and inserts
 
@@ -247,7 +278,7 @@ copySource
     ;
 
 oldCopyOption
-    : name=(IDENTIFIER | NULL | ESCAPE) (AS? string)?
+    : name=(IDENTIFIER | FREEZE | NULL | ESCAPE) (AS? string)?
     | (LIMIT | NOT) {refuse("this option of COPY");}
     ;
 
@@ -261,7 +292,7 @@ assignment
     | qualifiedName (TO | '=') (DEFAULT | optionValue (',' optionValue)*)
     ;
 
-settingName: TIME ZONE | qualifiedName;
+settingName: TIME ZONE | TRANSACTION ISOLATION LEVEL | qualifiedName;
 
 optionList: '(' option (',' option)* ')';
 
@@ -294,6 +325,11 @@ freeWord
     | NULLS | OF | OVERRIDING | OWNER | RANDOMLY | RECURSIVE | REPLACE | REPLICATED | RESET | RESTRICT
     | ROWS | SCHEMA | SEARCH | SESSION | SET | SETS | SHOW | SUBPARTITION | TABLESPACE | TIES | TIME
     | UNKNOWN | UPDATE | VIEW | ZONE | definitionWord
+    | ABORT | ACCESS | BEGIN | CHAIN | CHARACTERISTICS | CHECKPOINT | CLUSTER | COMMIT | COMMITTED
+    | CONFLICT | DEFERRABLE | EXCLUSIVE | FREEZE | ISOLATION | LEVEL | LOCK | LOCKED | MATCHED
+    | MODE_ | NOTHING | NOWAIT | READ | RELEASE | REPEATABLE | ROLLBACK | SAVEPOINT | SERIALIZABLE
+    | SHARE | SKIP_ | SOURCE | START | SYSTEM | TARGET | TRANSACTION | UNCOMMITTED | VACUUM | VALUE
+    | WORK | WRITE
     ;
 
 // Keywords that can continue an expression, and so need AS to name a result column.
@@ -309,7 +345,7 @@ reservedWord
     : ALL | ANALYSE | ANALYZE | AND | ANY | ARRAY | AS | ASC | ASYMMETRIC | AUTHORIZATION | BETWEEN
     | BOTH | CASE | CAST | CHECK | COLLATE | COLUMN | CONSTRAINT | CREATE | CROSS | CURRENT_CATALOG
     | CURRENT_DATE | CURRENT_ROLE | CURRENT_SCHEMA | CURRENT_TIME | CURRENT_TIMESTAMP | CURRENT_USER
-    | DEFAULT | DESC | DISTINCT | DISTRIBUTED | ELSE | END | EXCEPT | FALSE | FETCH | FOR | FOREIGN
+    | DEFAULT | DESC | DISTINCT | DISTRIBUTED | DO | ELSE | END | EXCEPT | FALSE | FETCH | FOR | FOREIGN
     | FROM | FULL | GROUP | HAVING | ILIKE | IN | INNER | INTERSECT | INTO | IS | ISNULL | JOIN
     | LATERAL | LEADING | LEFT | LIKE | LIMIT | LOCALTIME | LOCALTIMESTAMP | NATURAL | NOT | NOTNULL
     | NULL | OFFSET | ON | ONLY | OR | ORDER | OUTER | OVERLAPS | PLACING | PRIMARY | REFERENCES

@@ -2,7 +2,9 @@ package skein.sql.command;
 
 import com.google.common.collect.Iterables;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import skein.core.catalog.LockMode;
 import skein.core.catalog.QualifiedName;
 import skein.core.catalog.Table;
 import skein.core.catalog.Tablespace;
@@ -10,6 +12,7 @@ import skein.core.plan.Expr;
 import skein.core.plan.QueryPlan;
 import skein.core.plan.SliceMetrics;
 import skein.core.settings.Settings;
+import skein.core.settings.TransactionModes;
 import skein.core.type.SqlType;
 
 /// A compiled statement: what the coordinator is to do.
@@ -22,8 +25,34 @@ public sealed interface Command {
   /// A query, or SHOW.
   record Query(List<Field> fields, QueryPlan plan) implements Planned {}
 
-  /// INSERT, COPY FROM or an upload. The plan returns the number of rows written.
-  record Write(Table target, QueryPlan plan) implements Planned {}
+  /// A statement that changes or locks rows: INSERT, UPDATE, DELETE, MERGE, COPY FROM, an upload,
+  /// or a query with FOR UPDATE or with a write in its WITH clause.
+  ///
+  /// @param verb names the statement in messages
+  /// @param written the tables that it changes, to be locked in ROW EXCLUSIVE mode
+  /// @param locked the tables whose rows it only locks, to be locked in ROW SHARE mode
+  /// @param steps run in order before `plan`, on its snapshot and under its command number
+  /// @param fields the result's columns; if there are none, `plan` returns the number of rows
+  ///   written
+  record Write(
+      String verb,
+      List<Table> written,
+      List<Table> locked,
+      List<Step> steps,
+      List<Field> fields,
+      QueryPlan plan)
+      implements Planned {
+    /// A query of the WITH clause. Later plans read its rows, any number of times, through a
+    /// [skein.core.plan.PlanNode.Supplied] called `name`.
+    ///
+    /// @param name null if nothing reads the rows
+    public record Step(@Nullable QualifiedName name, QueryPlan plan) {}
+
+    /// A plain insert.
+    public Write(Table target, QueryPlan plan) {
+      this("INSERT", List.of(target), List.of(), List.of(), List.of(), plan);
+    }
+  }
 
   /// Creates `table` and fills it in one transaction. The plan returns the number of rows written.
   record CreateTableAs(Table table, QueryPlan plan) implements Planned {}
@@ -65,6 +94,43 @@ public sealed interface Command {
   /// CALL. The coordinator owns the procedures, and checks the name and the arguments.
   record Call(QualifiedName procedure, List<Expr.Constant> arguments) implements Command {}
 
-  /// SET or RESET, as the settings that the session has from now on.
-  record Configure(Settings settings) implements Command {}
+  /// SET or RESET. The value has been checked, so `change` does not fail.
+  ///
+  /// @param isLocal whether it lasts only until the transaction ends
+  record Configure(UnaryOperator<Settings> change, boolean isLocal) implements Command {}
+
+  /// LOCK TABLE.
+  ///
+  /// @param tables as they were named; a lock also covers their partitions
+  record Lock(List<Table> tables, LockMode mode, boolean waits) implements Command {}
+
+  /// @param isFull whether every part with a dead row is rewritten, however few they are
+  record Vacuum(List<Table> leaves, boolean isFull, boolean analyzes) implements Command {}
+
+  /// Sorts the rows of each leaf.
+  ///
+  /// @param key the ids of the columns to sort by; empty for each leaf's own sort key
+  record Cluster(List<Table> leaves, List<Integer> key) implements Command {}
+
+  record Checkpoint() implements Command {}
+
+  /// A statement that starts, ends or changes a transaction. It needs no catalog and no snapshot.
+  sealed interface Control extends Command {
+    /// BEGIN or START TRANSACTION.
+    record Begin(TransactionModes.Change modes) implements Control {}
+
+    /// @param chains whether a transaction with the same modes starts at once
+    record Commit(boolean chains) implements Control {}
+
+    record Rollback(boolean chains) implements Control {}
+
+    record Savepoint(String name) implements Control {}
+
+    record Release(String name) implements Control {}
+
+    record RollbackTo(String name) implements Control {}
+
+    /// SET TRANSACTION, or SET of `transaction_isolation` or `transaction_read_only`.
+    record SetModes(TransactionModes.Change modes) implements Control {}
+  }
 }

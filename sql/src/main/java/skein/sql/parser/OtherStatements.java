@@ -12,9 +12,8 @@ final class OtherStatements {
   private static final Set<String> VERBS =
       words(
           """
-          abort begin checkpoint close cluster comment commit deallocate declare discard do end
-          execute fetch grant import listen load lock move notify prepare reassign refresh reindex
-          release retrieve revoke rollback savepoint security start truncate unlisten vacuum""");
+          close comment deallocate declare discard do execute fetch grant import listen load move
+          notify prepare reassign refresh reindex retrieve revoke security truncate unlisten""");
 
   /// What can follow CREATE, CREATE OR REPLACE, ALTER or DROP.
   private static final Set<String> OBJECTS =
@@ -30,8 +29,7 @@ final class OtherStatements {
   private static final Set<String> UNALTERABLE = words("schema tablespace view");
 
   /// What can follow SET or SET SESSION, other than the name of a setting.
-  private static final Set<String> SESSION_STATE =
-      words("authorization characteristics constraints names role transaction");
+  private static final Set<String> SESSION_STATE = words("authorization constraints names role");
 
   private OtherStatements() {}
 
@@ -54,6 +52,7 @@ final class OtherStatements {
           case "create", "drop" -> OBJECTS.contains(object);
           case "alter" -> OBJECTS.contains(object) || UNALTERABLE.contains(object);
           case "set", "show", "reset" -> SESSION_STATE.contains(object);
+          case "commit", "rollback" -> object.equals("prepared");
           default -> false;
         };
     if (isOther || VERBS.contains(verb)) {

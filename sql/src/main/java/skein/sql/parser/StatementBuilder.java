@@ -6,19 +6,14 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
 import skein.core.error.SqlError.Position;
-import skein.sql.syntax.Name;
 import skein.sql.syntax.Option;
 import skein.sql.syntax.Query;
 import skein.sql.syntax.Statement;
 import skein.sql.syntax.Statement.Analyze;
-import skein.sql.syntax.Statement.Assign;
-import skein.sql.syntax.Statement.Call;
 import skein.sql.syntax.Statement.Copy;
 import skein.sql.syntax.Statement.Explain;
 import skein.sql.syntax.Statement.Insert;
-import skein.sql.syntax.Statement.Reset;
 import skein.sql.syntax.Statement.Select;
-import skein.sql.syntax.Statement.Show;
 
 /// Builds statements from their parse trees.
 final class StatementBuilder extends SqlBaseVisitor<Statement> {
@@ -89,52 +84,20 @@ final class StatementBuilder extends SqlBaseVisitor<Statement> {
 
   @Override
   public Statement visitAnalyze(SqlParser.AnalyzeContext tree) {
-    return new Analyze(
-        tree.analyzed().stream()
-            .map(
-                target ->
-                    new Analyze.Target(
-                        Names.of(target.qualifiedName()), Names.list(target.names())))
-            .toList());
+    return new Analyze(targets(tree.analyzed()));
+  }
+
+  static List<Analyze.Target> targets(List<SqlParser.AnalyzedContext> targets) {
+    return targets.stream()
+        .map(
+            target ->
+                new Analyze.Target(Names.of(target.qualifiedName()), Names.list(target.names())))
+        .toList();
   }
 
   @Override
-  public Statement visitCallProcedure(SqlParser.CallProcedureContext tree) {
-    return new Call(Names.of(tree.qualifiedName()), queries.expressions().list(tree.expressions()));
-  }
-
-  @Override
-  public Statement visitSet(SqlParser.SetContext tree) {
-    var assignment = tree.assignment();
-    Position at = Tokens.at(assignment);
-    if (assignment.SCHEMA() != null) {
-      return new Assign(Name.of("search_path", at), List.of(Literals.string(assignment.string())));
-    }
-    Name setting =
-        assignment.ZONE() != null ? Name.of("timezone", at) : Names.of(assignment.qualifiedName());
-    return assignment.optionValue().isEmpty()
-        ? new Reset(setting)
-        : new Assign(
-            setting, assignment.optionValue().stream().map(StatementBuilder::value).toList());
-  }
-
-  @Override
-  public Statement visitReset(SqlParser.ResetContext tree) {
-    return new Reset(setting(tree.settingName()));
-  }
-
-  @Override
-  public Statement visitShow(SqlParser.ShowContext tree) {
-    return new Show(setting(tree.settingName()));
-  }
-
-  private static @Nullable Name setting(SqlParser.@Nullable SettingNameContext name) {
-    if (name == null) {
-      return null;
-    }
-    return name.ZONE() != null
-        ? Name.of("timezone", Tokens.at(name))
-        : Names.of(name.qualifiedName());
+  public Statement visitUtilityStatement(SqlParser.UtilityStatementContext tree) {
+    return tree.utility().accept(new UtilityBuilder(queries.expressions()));
   }
 
   static List<Option> options(SqlParser.@Nullable OptionListContext list) {
@@ -151,7 +114,7 @@ final class StatementBuilder extends SqlBaseVisitor<Statement> {
         name, value == null ? null : value(value), Names.list(option.names()), Tokens.at(option));
   }
 
-  private static String value(SqlParser.OptionValueContext value) {
+  static String value(SqlParser.OptionValueContext value) {
     if (value.string() != null) {
       return Literals.string(value.string());
     }

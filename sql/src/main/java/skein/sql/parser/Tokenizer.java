@@ -1,6 +1,7 @@
 package skein.sql.parser;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,7 +38,8 @@ final class Tokenizer {
   private static Map<String, Integer> keywords() {
     var keywords = new HashMap<String, Integer>();
     for (int type = SqlParser.ALL; type <= SqlParser.VOCABULARY.getMaxTokenType(); type++) {
-      keywords.put(Ascii.toLowerCase(SqlParser.VOCABULARY.getSymbolicName(type)), type);
+      String name = SqlParser.VOCABULARY.getSymbolicName(type);
+      keywords.put(Ascii.toLowerCase(CharMatcher.is('_').trimTrailingFrom(name)), type);
     }
     return keywords;
   }

@@ -7,14 +7,18 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.primitives.Ints;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
+import skein.core.settings.Isolation;
 import skein.core.settings.Settings;
+import skein.core.settings.TransactionModes;
 import skein.engine.time.TimeZones;
 import skein.sql.bind.Spelling;
+import skein.sql.command.Command;
 import skein.sql.syntax.Name;
 
 /// A setting, and how its value is read and shown. Those that have a fixed value are there because
@@ -23,12 +27,21 @@ public enum Setting {
   BATCH_ROWS("batch_rows"),
   CLIENT_ENCODING("client_encoding", "UTF8", "UTF-8", "unicode"),
   DATESTYLE("DateStyle", "ISO, MDY", "ISO", "ISO,MDY"),
+  DEFAULT_TRANSACTION_ISOLATION("default_transaction_isolation"),
+  DEFAULT_TRANSACTION_READ_ONLY("default_transaction_read_only"),
+  ENABLE_INDEXSCAN("enable_indexscan"),
+  ENABLE_SEQSCAN("enable_seqscan"),
+  IDLE_IN_TRANSACTION_SESSION_TIMEOUT("idle_in_transaction_session_timeout"),
   INTERVALSTYLE("IntervalStyle", "postgres"),
+  LOCK_TIMEOUT("lock_timeout"),
   SEARCH_PATH("search_path"),
   SERVER_ENCODING("server_encoding", "UTF8"),
   STANDARD_CONFORMING_STRINGS("standard_conforming_strings", "on", "true"),
   STATEMENT_TIMEOUT("statement_timeout"),
-  TIMEZONE("TimeZone");
+  SYNCHRONOUS_COMMIT("synchronous_commit", "on", "true"),
+  TIMEZONE("TimeZone"),
+  TRANSACTION_ISOLATION("transaction_isolation"),
+  TRANSACTION_READ_ONLY("transaction_read_only");
 
   /// Settings of PostgreSQL and Greenplum, and those with a dot, which any application may invent.
   private static final Pattern OTHERS =
@@ -36,7 +49,7 @@ public enum Setting {
           """
           \\w+\\..+|(enable|gp|optimizer|log|max|min|default|transaction|server|lc|jit|client)(_\\w+)?\
           |\\w+_(timeout|mem|cost|limit|size|buffers)|application_name|extra_float_digits|bytea_output\
-          |synchronous_commit|row_security|check_function_bodies|xmloption|integer_datetimes""");
+          |row_security|check_function_bodies|xmloption|integer_datetimes""");
 
   private static final Pattern DURATION = Pattern.compile("(\\d{1,10})\\s*(ms|s|min|h|d)?");
   private static final ImmutableMap<String, Long> MILLIS_PER_UNIT =
@@ -74,6 +87,14 @@ public enum Setting {
   public String show(Settings settings) {
     return switch (this) {
       case BATCH_ROWS -> Integer.toString(settings.batchRows());
+      case DEFAULT_TRANSACTION_ISOLATION -> settings.defaultModes().isolation().sqlName();
+      case DEFAULT_TRANSACTION_READ_ONLY -> onOrOff(settings.defaultModes().isReadOnly());
+      case ENABLE_INDEXSCAN -> onOrOff(settings.indexScans());
+      case ENABLE_SEQSCAN -> onOrOff(settings.sequentialScans());
+      case IDLE_IN_TRANSACTION_SESSION_TIMEOUT -> showDuration(settings.idleTimeoutMillis());
+      case LOCK_TIMEOUT -> showDuration(settings.lockTimeoutMillis());
+      case TRANSACTION_ISOLATION -> settings.modes().isolation().sqlName();
+      case TRANSACTION_READ_ONLY -> onOrOff(settings.modes().isReadOnly());
       case SEARCH_PATH -> String.join(", ", settings.searchPath());
       case STATEMENT_TIMEOUT -> showDuration(settings.statementTimeoutMillis());
       case TIMEZONE -> settings.timeZone();
@@ -81,20 +102,67 @@ public enum Setting {
     };
   }
 
-  public Settings reset(Settings settings) {
-    return set(settings, List.of(show(Settings.DEFAULT)));
+  /// @param written empty for the default
+  public Command assign(List<String> written, boolean isLocal) {
+    List<String> values = written.isEmpty() ? List.of(show(Settings.DEFAULT)) : written;
+    if (this == TRANSACTION_ISOLATION || this == TRANSACTION_READ_ONLY) {
+      if (written.isEmpty()) {
+        throw SqlError.of(
+            SqlState.FEATURE_NOT_SUPPORTED, "parameter \"%s\" cannot be reset", label);
+      }
+      return new Command.Control.SetModes(modes(String.join(", ", values)));
+    }
+    UnaryOperator<Settings> change = old -> old.edit(copy -> set(copy, values));
+    // A bad value fails now, rather than when the change is applied.
+    var _ = change.apply(Settings.DEFAULT);
+    return new Command.Configure(change, isLocal);
   }
 
-  public Settings set(Settings old, List<String> values) {
+  private void set(Settings.Editable settings, List<String> values) {
     String value = String.join(", ", values);
-    if (!fixedSpellings.isEmpty() && fixedSpellings.stream().noneMatch(value::equalsIgnoreCase)) {
-      throw SqlError.unsupported(label + " other than " + fixedSpellings.getFirst());
+    switch (this) {
+      case BATCH_ROWS -> settings.batchRows = batchRows(value);
+      case DEFAULT_TRANSACTION_ISOLATION, DEFAULT_TRANSACTION_READ_ONLY ->
+          settings.defaultModes = settings.defaultModes.with(modes(value));
+      case ENABLE_INDEXSCAN -> settings.indexScans = isOn(value);
+      case ENABLE_SEQSCAN -> settings.sequentialScans = isOn(value);
+      case IDLE_IN_TRANSACTION_SESSION_TIMEOUT -> settings.idleTimeoutMillis = millis(value);
+      case LOCK_TIMEOUT -> settings.lockTimeoutMillis = millis(value);
+      case SEARCH_PATH -> settings.searchPath = List.copyOf(values);
+      case STATEMENT_TIMEOUT -> settings.statementTimeoutMillis = millis(value);
+      case TIMEZONE -> settings.timeZone = TimeZones.parseSetting(value).getId();
+      default -> {
+        if (fixedSpellings.stream().noneMatch(value::equalsIgnoreCase)) {
+          throw SqlError.unsupported(label + " other than " + fixedSpellings.getFirst());
+        }
+      }
     }
-    return new Settings(
-        this == TIMEZONE ? TimeZones.parseSetting(value).getId() : old.timeZone(),
-        this == SEARCH_PATH ? List.copyOf(values) : old.searchPath(),
-        this == STATEMENT_TIMEOUT ? millis(value) : old.statementTimeoutMillis(),
-        this == BATCH_ROWS ? batchRows(value) : old.batchRows());
+  }
+
+  private TransactionModes.Change modes(String value) {
+    if (this == TRANSACTION_READ_ONLY || this == DEFAULT_TRANSACTION_READ_ONLY) {
+      return new TransactionModes.Change(null, isOn(value));
+    }
+    for (Isolation level : Isolation.values()) {
+      if (level.sqlName().equalsIgnoreCase(value)) {
+        return new TransactionModes.Change(level, null);
+      }
+    }
+    throw invalid(value)
+        .hint("Available values: serializable, repeatable read, read committed, read uncommitted.");
+  }
+
+  private boolean isOn(String value) {
+    Boolean isOn = Switches.parse(value);
+    if (isOn == null) {
+      throw SqlError.of(
+          SqlState.INVALID_PARAMETER_VALUE, "parameter \"%s\" requires a Boolean value", label);
+    }
+    return isOn;
+  }
+
+  private static String onOrOff(boolean isOn) {
+    return isOn ? "on" : "off";
   }
 
   private int batchRows(String value) {

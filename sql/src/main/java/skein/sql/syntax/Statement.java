@@ -5,7 +5,14 @@ import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError.Position;
 
 /// A whole statement.
-public sealed interface Statement {
+public sealed interface Statement
+    permits Statement.Select,
+        Statement.Insert,
+        Statement.Copy,
+        Statement.Explain,
+        Statement.Define,
+        Statement.Analyze,
+        Utility {
   record Select(Query query) implements Statement {}
 
   /// @param columns empty if none were listed
@@ -23,16 +30,4 @@ public sealed interface Statement {
   record Analyze(List<Target> targets) implements Statement {
     public record Target(Name table, List<Name> columns) {}
   }
-
-  record Call(Name procedure, List<Expression> arguments) implements Statement {}
-
-  record Assign(Name setting, List<String> values) implements Statement {}
-
-  /// RESET, or SET to DEFAULT.
-  ///
-  /// @param setting null for all
-  record Reset(@Nullable Name setting) implements Statement {}
-
-  /// @param setting null for all
-  record Show(@Nullable Name setting) implements Statement {}
 }
