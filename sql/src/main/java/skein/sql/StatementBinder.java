@@ -9,7 +9,6 @@ import skein.core.settings.Settings;
 import skein.sql.bind.Binder;
 import skein.sql.bind.BoundQuery;
 import skein.sql.bind.Placeholders;
-import skein.sql.command.Command;
 import skein.sql.command.Environment;
 import skein.sql.define.DefinitionCompiler;
 import skein.sql.define.Tables;
@@ -84,7 +83,7 @@ final class StatementBinder {
     return new BoundStatement.Rows(query.fields(), query.rows());
   }
 
-private static boolean analyzes(List<Option> options) {
+  private static boolean analyzes(List<Option> options) {
     boolean analyze = false;
     for (Option option : options) {
       String name = option.name();
