@@ -11,6 +11,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import skein.core.catalog.Index;
 import skein.core.catalog.Table;
 import skein.core.catalog.TableStatistics;
 import skein.core.error.SqlError;
@@ -55,7 +56,7 @@ final class Shard implements ShardStore {
   }
 
   @Override
-  public void begin(String transaction) {
+  public ShardTransaction begin(String transaction) {
     var _ =
         transactions.computeIfAbsent(
             transaction,
@@ -63,6 +64,27 @@ final class Shard implements ShardStore {
                 ledger.read(state -> state.prepared().containsKey(transaction))
                     ? null
                     : new Transaction(transaction, ledger, writeMemory, thresholds));
+    return new ShardTransaction() {
+      @Override
+      public Insertion insert(Table table, int command) {
+        throw SqlError.unsupported("a command");
+      }
+
+      @Override
+      public void claim(RowClaim claim, long[] rowIds, int count, RowClaim.Outcome[] outcomes) {
+        throw SqlError.unsupported("a claim");
+      }
+
+      @Override
+      public void buildIndexes(Table table, List<Index> indexes, Cancellation cancellation) {
+        throw SqlError.unsupported("an index");
+      }
+
+      @Override
+      public void rollbackTo(int command) {
+        throw SqlError.unsupported("a command");
+      }
+    };
   }
 
   @Override
