@@ -52,7 +52,9 @@ record S3Location(
     Matcher address = ADDRESS.matcher(location);
     if (!address.matches()) {
       throw invalid("the S3 location is not valid")
-          .hint("Write 's3://bucket/prefix', and give the endpoint and the keys as options.");
+          .hint(
+              "Write 's3://bucket/prefix', with a bucket's name of at least 3 characters,"
+                  + " and give the endpoint and the keys as options.");
     }
     URI endpoint = endpoint(options.get("endpoint"));
     return new S3Location(

@@ -91,7 +91,7 @@ public record Launcher(Path root, Path home, Map<String, String> environment) {
     Map<String, String> variables = command.environment();
     variables.keySet().removeIf(name -> name.startsWith("SKEIN_") || name.startsWith("AWS_"));
     variables.put("JAVA_HOME", System.getProperty("java.home"));
-    variables.put("SKEIN_CLASSPATH", classPath());
+    variables.put("SKEIN_CLASSPATH", classPath(command.command().contains("bench")));
     variables.put("XDG_CONFIG_HOME", home.resolve("config").toAbsolutePath().toString());
     variables.put("AWS_EC2_METADATA_DISABLED", "true");
     variables.putAll(environment);
@@ -99,10 +99,10 @@ public record Launcher(Path root, Path home, Map<String, String> environment) {
     return new Running(command.start(), out, err);
   }
 
-  /// Without the JDBC driver, whose bundled libraries a real server would not see.
-  private static String classPath() {
+  /// Only a benchmark has the JDBC driver, whose bundled libraries a real server would not see.
+  private static String classPath(boolean isBenchmark) {
     return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-        .filter(entry -> !entry.contains("flight-sql-jdbc-driver"))
+        .filter(entry -> isBenchmark || !entry.contains("flight-sql-jdbc-driver"))
         .collect(Collectors.joining(File.pathSeparator));
   }
 }

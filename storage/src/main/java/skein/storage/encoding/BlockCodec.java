@@ -4,7 +4,12 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static skein.storage.encoding.IntegerStreams.FOR_FLOATS;
 import static skein.storage.encoding.IntegerStreams.FOR_INTEGERS;
 
+import com.google.common.collect.Comparators;
+import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import skein.core.catalog.ColumnEncoding;
 import skein.core.catalog.Compression;
 import skein.core.type.SqlType;
 import skein.engine.vector.BytesPool;
@@ -23,18 +28,44 @@ public final class BlockCodec {
   private BlockCodec() {}
 
   public static byte[] encode(DenseColumn column, Compression compression) {
+    return encode(column, compression, List.of());
+  }
+
+  /// @param chain the column's declared encodings; empty to choose them
+  public static byte[] encode(
+      DenseColumn column, Compression compression, List<ColumnEncoding> chain) {
+    Encoding wanted = chain.isEmpty() ? null : valueEncoding(chain.getFirst());
     var out = new ByteOutput(64 + 2 * column.rowCount());
     out.writeUnsigned(column.nullCount());
     if (column.valueCount() > 0) {
       writeNulls(column, out);
       switch (column.values()) {
-        case FixedVector numbers -> writeNumbers(column, numbers, out);
-        case BytesVector strings -> writeStrings(column, strings, out);
+        case FixedVector numbers -> writeNumbers(column, numbers, wanted, out);
+        case BytesVector strings -> writeStrings(column, strings, wanted, out);
       }
     }
-    // LZ4 finds next to nothing in packed bits.
-    boolean worthTrying = compression != Compression.LOW || column.type().kind().isBytes();
-    return worthTrying ? Compressor.compress(out, compression) : Compressor.store(out);
+    if (chain.isEmpty()) {
+      // LZ4 finds next to nothing in packed bits.
+      boolean worthTrying = compression != Compression.LOW || column.type().kind().isBytes();
+      return worthTrying ? Compressor.compress(out, compression) : Compressor.store(out);
+    }
+    return switch (chain.getLast()) {
+      case LZ4 -> Compressor.compress(out, Compression.LOW);
+      case ZSTD -> Compressor.compress(out, Comparators.max(compression, Compression.MIDDLE));
+      case NONE, BITPACK, DELTA, RUN_LENGTH, DICTIONARY, XOR -> Compressor.store(out);
+    };
+  }
+
+  private static @Nullable Encoding valueEncoding(ColumnEncoding step) {
+    return switch (step) {
+      case NONE -> new Plain();
+      case BITPACK -> new BitPacking();
+      case DELTA -> new Delta();
+      case RUN_LENGTH -> new RunLength();
+      case DICTIONARY -> new Dictionary();
+      case XOR -> new Xor();
+      case LZ4, ZSTD -> null;
+    };
   }
 
   /// Check the bytes' checksum first: damage raises some [RuntimeException] at best.
@@ -82,30 +113,44 @@ public final class BlockCodec {
     return nulls;
   }
 
-  private static void writeNumbers(DenseColumn column, FixedVector numbers, ByteOutput out) {
+  private static void writeNumbers(
+      DenseColumn column, FixedVector numbers, @Nullable Encoding wanted, ByteOutput out) {
     int count = column.valueCount();
     long[] highs = numbers.highs();
     if (highs == null || IntStream.range(0, count).allMatch(i -> numbers.wide(i).fitsLong())) {
       out.writeByte(NARROW);
       (column.type().kind().isFloat() ? FOR_FLOATS : FOR_INTEGERS)
-          .write(numbers.values(), count, out);
+          .write(numbers.values(), count, wanted, out);
     } else {
       out.writeByte(WIDE);
-      FOR_INTEGERS.write(numbers.values(), count, out);
-      FOR_INTEGERS.write(highs, count, out);
+      FOR_INTEGERS.write(numbers.values(), count, wanted, out);
+      FOR_INTEGERS.write(highs, count, wanted, out);
     }
   }
 
-  private static void writeStrings(DenseColumn column, BytesVector strings, ByteOutput out) {
-    int count = column.valueCount();
-    long[] codes = column.codes();
-    out.writeByte(codes == null ? STRINGS : CODED_STRINGS);
-    if (codes != null) {
-      out.writeUnsigned(count);
-      FOR_INTEGERS.write(codes, codes.length, out);
-    }
-    int[] offsets = strings.pool().offsets();
+  private static void writeStrings(
+      DenseColumn column, BytesVector strings, @Nullable Encoding wanted, ByteOutput out) {
     int[] entries = strings.entries();
+    long[] codes = column.codes();
+    if (codes == null) {
+      out.writeByte(STRINGS);
+      writeEntries(strings.pool(), entries, column.valueCount(), out);
+    } else if (wanted instanceof Plain) {
+      out.writeByte(STRINGS);
+      int[] repeated = Arrays.stream(codes).mapToInt(code -> entries[(int) code]).toArray();
+      writeEntries(strings.pool(), repeated, repeated.length, out);
+    } else {
+      out.writeByte(CODED_STRINGS);
+      out.writeUnsigned(column.valueCount());
+      // The codes are a dictionary's already.
+      FOR_INTEGERS.write(
+          codes, codes.length, wanted instanceof Dictionary ? new BitPacking() : wanted, out);
+      writeEntries(strings.pool(), entries, column.valueCount(), out);
+    }
+  }
+
+  private static void writeEntries(BytesPool pool, int[] entries, int count, ByteOutput out) {
+    int[] offsets = pool.offsets();
     var lengths = new long[count];
     for (int index = 0; index < count; index++) {
       lengths[index] = (long) offsets[entries[index] + 1] - offsets[entries[index]];
@@ -116,7 +161,7 @@ public final class BlockCodec {
       while (to < count && entries[to] == entries[to - 1] + 1) {
         to++;
       }
-      out.write(strings.pool().data(), offsets[entries[from]], offsets[entries[to - 1] + 1]);
+      out.write(pool.data(), offsets[entries[from]], offsets[entries[to - 1] + 1]);
     }
   }
 

@@ -23,6 +23,10 @@ public final class ByteInput {
     return (int) readLowBytes(Integer.BYTES);
   }
 
+  long readLong() {
+    return (long) ByteOutput.LONGS.get(data, skip(Long.BYTES));
+  }
+
   long readLowBytes(int count) {
     long value = 0;
     for (int index = 0; index < count; index++) {

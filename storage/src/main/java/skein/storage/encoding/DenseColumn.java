@@ -30,6 +30,9 @@ public record DenseColumn(
     if (present == null) {
       return of(type, rowCount, null, vector, rowCount);
     }
+    if (present.length == 0) {
+      return allNull(type, rowCount);
+    }
     var values = new VectorBuilder(type, present.length);
     values.append(vector, present, present.length);
     return of(type, rowCount, vector.nulls(), values.build(), present.length);
@@ -48,6 +51,7 @@ public record DenseColumn(
         type, rowCount, nullCount, nulls, distinct.build(), distinct.size(), codes.codes());
   }
 
+  /// Its pool has one entry, because the entry of a NULL row must be safe to read.
   public static DenseColumn allNull(SqlType type, int rowCount) {
     var nulls = new boolean[rowCount];
     Arrays.fill(nulls, true);

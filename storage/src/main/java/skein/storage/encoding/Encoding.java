@@ -2,7 +2,8 @@ package skein.storage.encoding;
 
 /// One way to write a stream of at least one integer. Arithmetic wraps around, so every encoding is
 /// exact for all 64 bits.
-sealed interface Encoding permits BitPacking, Delta, RunLength, Dictionary, Multiple, Xor, Decimal {
+sealed interface Encoding
+    permits BitPacking, Delta, RunLength, Dictionary, Multiple, Xor, Decimal, Plain {
   double UNSUITABLE = Double.POSITIVE_INFINITY;
 
   /// The bits for each value that the sample promises, or [#UNSUITABLE].

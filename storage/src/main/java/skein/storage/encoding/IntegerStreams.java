@@ -2,6 +2,7 @@ package skein.storage.encoding;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /// Writes streams of integers, each in the best of a set of encodings, and reads them back.
 final class IntegerStreams {
@@ -11,7 +12,14 @@ final class IntegerStreams {
   /// An encoding's place here is its tag in stored data.
   private static final List<Encoding> ENCODINGS =
       List.of(
-          PACKING, new Delta(), RUNS, new Multiple(), new Dictionary(), new Decimal(), new Xor());
+          PACKING,
+          new Delta(),
+          RUNS,
+          new Multiple(),
+          new Dictionary(),
+          new Decimal(),
+          new Xor(),
+          new Plain());
 
   static final IntegerStreams FOR_INTEGERS = new IntegerStreams(ENCODINGS.subList(1, 5));
   static final IntegerStreams FOR_FLOATS = new IntegerStreams(ENCODINGS.subList(1, 7));
@@ -27,10 +35,15 @@ final class IntegerStreams {
   }
 
   void write(long[] values, int count, ByteOutput out) {
+    write(values, count, null, out);
+  }
+
+  /// @param wanted the encoding to use unless it would not shrink the stream; null to choose one
+  void write(long[] values, int count, @Nullable Encoding wanted, ByteOutput out) {
     if (count == 0) {
       return;
     }
-    Encoding encoding = count < MIN_VALUES_TO_CHOOSE ? PACKING : choose(Sample.of(values, count));
+    Encoding encoding = wanted != null ? wanted : choose(values, count);
     // No encoding appears twice in a chain, which bounds its length.
     var others = new ArrayList<>(candidates);
     others.remove(encoding);
@@ -47,7 +60,11 @@ final class IntegerStreams {
     return count == 0 ? new long[0] : ENCODINGS.get(in.readByte()).read(in, count);
   }
 
-  private Encoding choose(Sample sample) {
+  private Encoding choose(long[] values, int count) {
+    if (count < MIN_VALUES_TO_CHOOSE) {
+      return PACKING;
+    }
+    Sample sample = Sample.of(values, count);
     if (sample.packedBits() == 0 && candidates.contains(RUNS)) {
       // Runs longer than a stretch: the sample cannot see how far the values jump between them.
       return RUNS;

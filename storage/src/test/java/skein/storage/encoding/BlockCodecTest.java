@@ -5,18 +5,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import skein.core.catalog.ColumnEncoding;
 import skein.core.catalog.Compression;
 import skein.core.type.SqlType;
 import skein.core.type.TypeKind;
 import skein.core.value.Datum;
 import skein.engine.vector.BytesPool;
 import skein.engine.vector.BytesVector;
+import skein.engine.vector.FixedVector;
 import skein.engine.vector.Vector;
 import skein.engine.vector.VectorBuilder;
 
@@ -37,6 +41,42 @@ class BlockCodecTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource(ColumnEncoding.class)
+  void aDeclaredChainGivesBackEveryValue(ColumnEncoding step) {
+    List<TypeKind> kinds =
+        Stream.of(TypeKind.BIGINT, TypeKind.DOUBLE, TypeKind.NUMERIC, TypeKind.TEXT)
+            .filter(step::suits)
+            .toList();
+    for (int seed = 0; seed < 100; seed++) {
+      var random = new Random(seed);
+      SqlType type = SqlType.of(kinds.get(seed % kinds.size()));
+      int count = RandomColumns.length(random);
+      Vector vector = RandomColumns.vector(random, type, count);
+      byte[] block =
+          BlockCodec.encode(
+              DenseColumn.of(type, vector, count),
+              RandomColumns.compression(random),
+              List.of(step));
+      assertThat(RandomColumns.values(BlockCodec.decode(block, type, count), count))
+          .as("seed %d", seed)
+          .isEqualTo(RandomColumns.values(vector, count));
+    }
+  }
+
+  @Test
+  void aDeclaredChainDecidesTheSize() {
+    var rising =
+        DenseColumn.of(SqlType.BIGINT, FixedVector.of(LongStream.range(0, 4096).toArray()), 4096);
+    Function<List<ColumnEncoding>, Integer> size =
+        chain -> BlockCodec.encode(rising, Compression.LOW, chain).length;
+
+    assertThat(size.apply(List.of(ColumnEncoding.NONE))).isBetween(8 * 4096, 8 * 4096 + 8);
+    assertThat(size.apply(List.of(ColumnEncoding.BITPACK))).isBetween(4096, 4096 + 64);
+    assertThat(size.apply(List.of(ColumnEncoding.BITPACK, ColumnEncoding.LZ4))).isBetween(256, 512);
+    assertThat(size.apply(List.of(ColumnEncoding.DELTA))).isLessThan(32);
+  }
+
   @Test
   void repeatedTextDecodesToAPoolWithEachValueOnce() {
     List<String> labels =
@@ -51,6 +91,17 @@ class BlockCodecTest {
     BytesPool pool = ((BytesVector) BlockCodec.decode(block, SqlType.TEXT, 5000)).pool();
     assertThat(IntStream.range(0, pool.size()).mapToObj(entry -> pool.get(entry).toString()))
         .isEqualTo(labels);
+  }
+
+  @Test
+  void textThatIsAllNullIsSafeToRead() {
+    var column = new VectorBuilder(SqlType.TEXT, 1);
+    column.appendNull();
+
+    var dense = (BytesVector) DenseColumn.of(SqlType.TEXT, column.build(), 1).toVector();
+
+    assertThat(dense.entries()[0]).isLessThan(dense.pool().size());
+    assertThat(dense.get(0)).isNull();
   }
 
   @Test
