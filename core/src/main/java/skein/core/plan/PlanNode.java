@@ -171,18 +171,22 @@ public sealed interface PlanNode {
   /// when the input has ended.
   ///
   /// @param onlyIf a boolean column, without which being true a row is passed on but not stored
-  /// @param arbiters the unique keys, each as its column ids, on which a duplicate that the
-  ///   snapshot does not show is a write conflict rather than a violation
   record Insert(
-      PlanNode input,
-      Table target,
-      List<Table> family,
-      @Nullable Integer onlyIf,
-      List<List<Integer>> arbiters)
+      PlanNode input, Table target, List<Table> family, @Nullable Integer onlyIf, Arbiters arbiters)
       implements Write {
     public Insert(PlanNode input, Table target, List<Table> family) {
-      this(input, target, family, null, List.of());
+      this(input, target, family, null, Arbiters.NONE);
     }
+  }
+
+  /// The unique keys of an ON CONFLICT clause. On these, a duplicate that the snapshot does not
+  /// show is a write conflict rather than a violation.
+  ///
+  /// @param keys each as its column ids
+  /// @param dropsRepeats whether a row that repeats a key of an earlier input row is dropped;
+  ///   otherwise it is error 21000
+  record Arbiters(List<List<Integer>> keys, boolean dropsRepeats) {
+    public static final Arbiters NONE = new Arbiters(List.of(), false);
   }
 
   /// Locks or deletes stored rows, and passes on those that it has won. A row whose id is NULL

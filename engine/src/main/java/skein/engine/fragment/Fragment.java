@@ -26,6 +26,7 @@ import skein.engine.stream.CountingSink;
 import skein.engine.stream.FilterSink;
 import skein.engine.stream.LimitSink;
 import skein.engine.stream.ProjectSink;
+import skein.engine.stream.RepeatSink;
 import skein.engine.stream.SeriesSink;
 import skein.engine.vector.Batch;
 
@@ -198,7 +199,14 @@ public final class Fragment {
 
   private boolean write(Step step, PlanNode.Write plan, BatchSink sink) {
     WriteSink write = host.write(plan, sink);
-    boolean wanted = produce(step.input(), write);
+    boolean wanted;
+    if (plan instanceof PlanNode.Insert insert && !insert.arbiters().keys().isEmpty()) {
+      try (var unrepeated = new RepeatSink(insert, context, write)) {
+        wanted = produce(step.input(), unrepeated);
+      }
+    } else {
+      wanted = produce(step.input(), write);
+    }
     write.complete();
     // A claim that has reached its own limit says nothing about the sink after it.
     return wanted || (plan instanceof PlanNode.Claim claim && claim.limit() != null);

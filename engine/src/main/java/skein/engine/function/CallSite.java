@@ -15,4 +15,5 @@ public record CallSite(
     List<@Nullable Datum> constants,
     SqlType resultType,
     ZoneId zone,
-    long nowMicros) {}
+    long nowMicros,
+    SequenceAccess sequences) {}

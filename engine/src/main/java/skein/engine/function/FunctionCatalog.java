@@ -41,6 +41,8 @@ public final class FunctionCatalog {
           NumberCasts.class,
           TextCasts.class,
           DateCasts.class,
+          SequenceFunctions.class,
+          ConstraintFunctions.class,
           GeneralFunctions.class);
 
   private static final Map<String, Overload> BY_ID = new HashMap<>();

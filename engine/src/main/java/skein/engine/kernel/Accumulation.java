@@ -26,8 +26,7 @@ public final class Accumulation {
           new AccumulateLoop(
               layout.wordsPerGroup(), firstWord, run.stream().map(StateLayout.Word::fold).toList());
       List<Expr> arguments = run.stream().map(StateLayout.Word::argument).toList();
-      stages.add(
-          new Stage(loop, new Shape(arguments, context.settings().zone(), context.nowMicros())));
+      stages.add(new Stage(loop, new Shape(arguments, context)));
       firstWord += run.size();
     }
   }

@@ -5,6 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import skein.core.plan.Expr;
 import skein.core.value.Datum;
+import skein.engine.function.SequenceAccess;
 import skein.engine.vector.Batch;
 
 /// Computes an expression that reads no column, with the kernels that queries use.
@@ -17,6 +18,10 @@ public final class ConstantEvaluator {
     if (expr instanceof Expr.Constant constant) {
       return constant.value();
     }
-    return new Projection(List.of(expr), zone, nowMicros).open().project(ONE_ROW).column(0).get(0);
+    return new Projection(List.of(expr), zone, nowMicros, SequenceAccess.NONE)
+        .open()
+        .project(ONE_ROW)
+        .column(0)
+        .get(0);
   }
 }

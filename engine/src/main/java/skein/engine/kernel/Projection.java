@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import skein.core.plan.Expr;
+import skein.engine.function.SequenceAccess;
 import skein.engine.pipeline.QueryContext;
 import skein.engine.vector.Batch;
 import skein.engine.vector.Vector;
@@ -15,16 +16,16 @@ public final class Projection {
   private final List<Shape> shapes;
 
   public Projection(List<Expr> expressions, QueryContext context) {
-    this(expressions, context.settings().zone(), context.nowMicros());
+    this(expressions, context.settings().zone(), context.nowMicros(), context.sequences());
   }
 
-  Projection(List<Expr> expressions, ZoneId zone, long nowMicros) {
+  Projection(List<Expr> expressions, ZoneId zone, long nowMicros, SequenceAccess sequences) {
     this.expressions = expressions;
     List<Expr> computed =
         expressions.stream().filter(expression -> !(expression instanceof Expr.Input)).toList();
     this.shapes =
         Kernels.split(computed, Function.identity()).stream()
-            .map(run -> new Shape(run, zone, nowMicros))
+            .map(run -> new Shape(run, zone, nowMicros, sequences))
             .toList();
   }
 

@@ -10,7 +10,7 @@ public final class Selection {
   private final Shape shape;
 
   public Selection(Expr condition, QueryContext context) {
-    shape = new Shape(List.of(condition), context.settings().zone(), context.nowMicros());
+    shape = new Shape(List.of(condition), context);
   }
 
   public Selector open() {

@@ -17,6 +17,8 @@ import skein.core.value.Datum;
 import skein.core.value.Int128;
 import skein.engine.function.CallSite;
 import skein.engine.function.FunctionCatalog;
+import skein.engine.function.SequenceAccess;
+import skein.engine.pipeline.QueryContext;
 
 /// Expressions with their constants taken out, and the objects that take their place when a kernel
 /// runs. Equal subexpressions keep equal shapes, so a kernel can compute them once.
@@ -27,11 +29,17 @@ final class Shape {
   private final Map<Object, Datum> placeholders = new HashMap<>();
   private final ZoneId zone;
   private final long nowMicros;
+  private final SequenceAccess sequences;
   private final int[] inputs;
   private final int[] numericInputs;
   private boolean hasWideConstant;
 
-  Shape(List<Expr> originals, ZoneId zone, long nowMicros) {
+  Shape(List<Expr> originals, QueryContext context) {
+    this(originals, context.settings().zone(), context.nowMicros(), context.sequences());
+  }
+
+  Shape(List<Expr> originals, ZoneId zone, long nowMicros, SequenceAccess sequences) {
+    this.sequences = sequences;
     this.zone = zone;
     this.nowMicros = nowMicros;
     this.expressions = originals.stream().map(this::abstractOf).toList();
@@ -119,7 +127,8 @@ final class Shape {
             constants,
             call.type(),
             zone,
-            nowMicros);
+            nowMicros,
+            sequences);
     try {
       return stateType == CallSite.class
           ? site

@@ -1,6 +1,7 @@
 package skein.engine.pipeline;
 
 import skein.core.settings.Settings;
+import skein.engine.function.SequenceAccess;
 import skein.engine.memory.MemoryAccount;
 
 /// What all slices of one query share in a process.
@@ -12,4 +13,15 @@ public record QueryContext(
     long nowMicros,
     int workers,
     MemoryAccount memory,
-    Cancellation cancellation) {}
+    Cancellation cancellation,
+    SequenceAccess sequences) {
+  /// For work that uses no sequences.
+  public QueryContext(
+      Settings settings,
+      long nowMicros,
+      int workers,
+      MemoryAccount memory,
+      Cancellation cancellation) {
+    this(settings, nowMicros, workers, memory, cancellation, SequenceAccess.NONE);
+  }
+}

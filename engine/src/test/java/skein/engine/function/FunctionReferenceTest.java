@@ -33,6 +33,7 @@ class FunctionReferenceTest {
           Map.entry(DateFieldFunctions.class, "Date and time fields"),
           Map.entry(DateConstructors.class, "Making dates and times"),
           Map.entry(FormatFunctions.class, "Formatting"),
+          Map.entry(SequenceFunctions.class, "Sequences"),
           Map.entry(GeneralFunctions.class, "Others"));
 
   @Test

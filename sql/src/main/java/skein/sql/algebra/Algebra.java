@@ -225,7 +225,7 @@ public final class Algebra {
   /// Stores `input`, which has the columns of `target`, and returns the number of rows. The target
   /// need not be in the catalog yet.
   public static RelNode insert(RelNode input, Table target) {
-    return Writes.count(Writes.store(input, target, null, List.of()));
+    return Writes.count(Writes.store(input, target, null, PlanNode.Arbiters.NONE));
   }
 
   private RelNode constantRows(List<SqlType> types, List<List<RexNode>> rows) {

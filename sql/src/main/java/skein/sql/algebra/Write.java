@@ -6,6 +6,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.SingleRel;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Table;
+import skein.core.plan.PlanNode;
 import skein.core.plan.PlanNode.Claim;
 import skein.core.plan.SortKey;
 
@@ -15,7 +16,7 @@ public final class Write extends SingleRel {
   public sealed interface Action {}
 
   /// As [PlanNode.Insert].
-  public record Storing(Table target, @Nullable Integer onlyIf, List<List<Integer>> arbiters)
+  public record Storing(Table target, @Nullable Integer onlyIf, PlanNode.Arbiters arbiters)
       implements Action {}
 
   /// As [Claim].

@@ -11,6 +11,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Table;
+import skein.core.plan.PlanNode;
 import skein.core.plan.PlanNode.Claim;
 import skein.core.plan.SortKey;
 
@@ -28,9 +29,8 @@ public final class Writes {
   /// Stores the first columns of `input`, which are those of `target`.
   ///
   /// @param onlyIf a boolean column that must be true for a row to be stored
-  /// @param arbiters the unique keys of an ON CONFLICT clause, each as its column ids
   public static RelNode store(
-      RelNode input, Table target, @Nullable Integer onlyIf, List<List<Integer>> arbiters) {
+      RelNode input, Table target, @Nullable Integer onlyIf, PlanNode.Arbiters arbiters) {
     return new Write(input, new Write.Storing(target, onlyIf, arbiters));
   }
 

@@ -1,6 +1,7 @@
 package skein.sql.explain;
 
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
@@ -13,6 +14,8 @@ import skein.core.type.SqlType;
 import skein.core.type.TypeKind;
 import skein.core.value.Datum;
 import skein.engine.function.FunctionCatalog;
+import skein.engine.function.Overload;
+import skein.engine.function.SequenceFunctions;
 import skein.engine.text.ValueText;
 
 /// Writes expressions as SQL.
@@ -25,8 +28,7 @@ record ExprPrinter(List<String> columns, ZoneId zone) {
     return switch (expression) {
       case Expr.Input input -> columns.get(input.index());
       case Expr.Constant(var value, var type) -> literal(value, type);
-      case Expr.Call(var function, var operands, var type) ->
-          FunctionCatalog.overload(function).print(print(operands), type);
+      case Expr.Call call -> call(call);
       case Expr.Compare(var comparison, var left, var right) ->
           nested(left) + " " + symbol(comparison) + " " + nested(right);
       case Expr.And(var operands) -> connect(" AND ", operands);
@@ -42,6 +44,17 @@ record ExprPrinter(List<String> columns, ZoneId zone) {
 
   List<String> print(List<Expr> expressions) {
     return expressions.stream().map(this::print).toList();
+  }
+
+  private String call(Expr.Call call) {
+    Overload function = FunctionCatalog.overload(call.function());
+    var arguments = new ArrayList<>(print(call.operands()));
+    if (SequenceFunctions.OF_A_SEQUENCE.contains(function.name())
+        && call.operands().getFirst() instanceof Expr.Constant(Datum definition, _)
+        && definition != null) {
+      arguments.set(0, literal(Datum.of(SequenceFunctions.name(definition)), SqlType.TEXT));
+    }
+    return function.print(arguments, call.type());
   }
 
   String print(AggregateCall call) {

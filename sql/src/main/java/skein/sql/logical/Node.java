@@ -209,7 +209,7 @@ public sealed interface Node {
       Table target,
       List<Integer> ids,
       @Nullable Integer onlyIf,
-      List<List<Integer>> arbiters)
+      PlanNode.Arbiters arbiters)
       implements Write {
     @Override
     public ImmutableBitSet reads() {
