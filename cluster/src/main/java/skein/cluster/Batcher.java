@@ -1,71 +1,113 @@
 package skein.cluster;
 
-import com.google.common.collect.Lists;
+import static com.google.common.base.Preconditions.checkState;
+
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.BiPredicate;
-import java.util.function.Function;
+import java.util.function.Supplier;
 import skein.core.error.SqlError;
 
 /// Lets calls that wait together share one request to the store. A request is never shared with a
 /// call that began after it did.
 final class Batcher<T, R> {
-  private record Call<T, R>(T argument, CompletableFuture<R> result) {}
+  /// The calls that one request serves.
+  interface Batch<T, R> {
+    /// Takes a call in, unless it cannot share the request. It always takes the first.
+    boolean add(T argument);
 
-  private final int maxCalls;
-  private final BiPredicate<T, T> canShare;
-  private final Function<List<T>, R> request;
-  private final Queue<Call<T, R>> waiting = new ConcurrentLinkedQueue<>();
-  private final Lock turn = new ReentrantLock(true);
+    /// Run by one thread at a time.
+    R send();
+  }
 
-  /// @param request is run by one thread at a time
-  Batcher(int maxCalls, BiPredicate<T, T> canShare, Function<List<T>, R> request) {
-    this.maxCalls = maxCalls;
-    this.canShare = canShare;
-    this.request = request;
+  private static final class Call<T, R> {
+    private final T argument;
+    private final CompletableFuture<R> result = new CompletableFuture<>();
+
+    /// True if the caller is to send the next request, and false if another has served it.
+    private final CompletableFuture<Boolean> leads = new CompletableFuture<>();
+
+    Call(T argument) {
+      this.argument = argument;
+    }
+  }
+
+  private final Supplier<Batch<T, R>> batches;
+  private final Queue<Call<T, R>> waiting = new ArrayDeque<>();
+  private boolean busy;
+
+  Batcher(Supplier<Batch<T, R>> batches) {
+    this.batches = batches;
+  }
+
+  /// For a request that is the same whoever asks.
+  static <T, R> Batcher<T, R> sharing(Supplier<R> request) {
+    return new Batcher<>(
+        () ->
+            new Batch<>() {
+              @Override
+              public boolean add(T argument) {
+                return true;
+              }
+
+              @Override
+              public R send() {
+                return request.get();
+              }
+            });
   }
 
   R call(T argument) {
-    var call = new Call<T, R>(argument, new CompletableFuture<>());
-    waiting.add(call);
-    turn.lock();
-    try {
-      while (!call.result().isDone()) {
-        serve(nextBatch());
-      }
-    } finally {
-      turn.unlock();
+    var call = new Call<T, R>(argument);
+    if (enqueue(call) || call.leads.join()) {
+      serve();
     }
     try {
-      return call.result().join();
+      return call.result.join();
     } catch (CompletionException e) {
       throw SqlError.from(e);
     }
   }
 
-  private List<Call<T, R>> nextBatch() {
-    var batch = new ArrayList<Call<T, R>>();
-    batch.add(waiting.remove());
-    while (batch.size() < maxCalls
-        && !waiting.isEmpty()
-        && canShare.test(batch.getFirst().argument(), waiting.element().argument())) {
-      batch.add(waiting.remove());
+  /// Returns whether no request is under way.
+  private synchronized boolean enqueue(Call<T, R> call) {
+    waiting.add(call);
+    boolean idle = !busy;
+    busy = true;
+    return idle;
+  }
+
+  /// Sends the request of the first call that waits, which is this thread's.
+  private void serve() {
+    var served = new ArrayList<Call<T, R>>();
+    try {
+      R result = fill(served).send();
+      served.forEach(call -> call.result.complete(result));
+    } catch (RuntimeException | Error e) {
+      served.forEach(call -> call.result.completeExceptionally(e));
+    } finally {
+      handOver();
+      served.forEach(call -> call.leads.complete(false));
+    }
+  }
+
+  private synchronized Batch<T, R> fill(List<Call<T, R>> served) {
+    served.add(waiting.remove());
+    Batch<T, R> batch = batches.get();
+    checkState(batch.add(served.getFirst().argument), "a batch refused its first call");
+    while (!waiting.isEmpty() && batch.add(waiting.element().argument)) {
+      served.add(waiting.remove());
     }
     return batch;
   }
 
-  private void serve(List<Call<T, R>> batch) {
-    try {
-      R result = request.apply(Lists.transform(batch, Call::argument));
-      batch.forEach(call -> call.result().complete(result));
-    } catch (RuntimeException | Error e) {
-      batch.forEach(call -> call.result().completeExceptionally(e));
+  private synchronized void handOver() {
+    busy = !waiting.isEmpty();
+    if (busy) {
+      waiting.element().leads.complete(true);
     }
   }
 }

@@ -17,6 +17,7 @@ import skein.cluster.catalog.CatalogEdit;
 import skein.cluster.catalog.CatalogLog;
 import skein.cluster.catalog.StatisticsCache;
 import skein.cluster.store.Entry;
+import skein.cluster.store.Expect;
 import skein.cluster.store.MetaStore;
 import skein.cluster.store.Query;
 import skein.cluster.store.Reading;
@@ -99,21 +100,23 @@ public final class CoordinatorNode implements AutoCloseable {
     return owner().newTransaction();
   }
 
-  /// Commits a transaction and returns its timestamp. After 08007 the segments settle it by
-  /// themselves and must be told nothing; after any other failure it is to be aborted.
+  /// Commits a transaction and returns its timestamp, or nothing if it changed nothing. After 08007
+  /// the segments settle it by themselves and must be told nothing; after any other failure it is
+  /// to be aborted.
   ///
   /// @param editor makes the catalog's edit from the latest catalog, again whenever that moves
-  public long commit(Prepared prepared, Function<Catalog, CatalogEdit> editor) {
+  public OptionalLong commit(Prepared prepared, Function<Catalog, CatalogEdit> editor) {
     Owner committer = owner();
-    if (!committer.owns(prepared.transaction())) {
-      throw Owner.leaseLost();
-    }
     committing.add(prepared.transaction());
     try {
       for (ClusterView view = snapshots.cached(); ; view = snapshots.fresh()) {
-        OptionalLong timestamp = tryCommit(committer, prepared, view, editor.apply(view.catalog()));
+        CatalogEdit edit = editor.apply(view.catalog());
+        if (edit.isEmpty() && prepared.written().isEmpty()) {
+          return OptionalLong.empty();
+        }
+        OptionalLong timestamp = tryCommit(committer, prepared, view, edit);
         if (timestamp.isPresent()) {
-          return timestamp.getAsLong();
+          return timestamp;
         }
       }
     } finally {
@@ -126,18 +129,21 @@ public final class CoordinatorNode implements AutoCloseable {
 
   private OptionalLong tryCommit(
       Owner committer, Prepared prepared, ClusterView view, CatalogEdit edit) {
-    prepared.validate(view, edit);
+    if (!committer.owns(prepared.transaction())) {
+      throw Owner.leaseLost();
+    }
+    prepared.validate(view);
+    List<Expect> reads = Stamps.unchanged(store, prepared.read());
     var writes = new ArrayList<Write>();
-    if (!prepared.segments().isEmpty()) {
-      var record = new CommitRecord(prepared.segments().stream().sorted().toList());
+    if (!prepared.epochs().isEmpty()) {
+      var record = new CommitRecord(prepared.epochs().keySet().stream().sorted().toList());
       writes.add(Write.putJson(Keys.COMMITS + prepared.transaction(), record));
     }
     if (!edit.isEmpty()) {
       writes.addAll(catalogLog.stage(prepared.transaction(), view.catalog().version() + 1, edit));
     }
-    return writes.isEmpty()
-        ? OptionalLong.of(view.revision())
-        : committer.commit(new Owner.Commit(view, writes, !edit.isEmpty()));
+    Set<String> stamps = Stamps.written(prepared.stamped());
+    return committer.commit(new CommitGroup.Commit(view, writes, stamps, reads, !edit.isEmpty()));
   }
 
   /// Lets a commit record go, now that every segment it names has logged the outcome.

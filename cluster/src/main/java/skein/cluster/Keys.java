@@ -11,6 +11,9 @@ final class Keys {
   /// Touched by every commit, so that an idle cluster need not write floors.
   static final String LAST_COMMIT = "/skein/last-commit";
 
+  /// Touched by a commit that writes too many tables to stamp each.
+  static final String STAMP_OF_ALL = "/skein/stamps/all";
+
   static final String COMMITS = "/skein/commits/";
 
   // The rest are held under leases.

@@ -2,13 +2,11 @@ package skein.cluster;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import skein.cluster.catalog.CatalogCache;
 import skein.cluster.store.Entry;
 import skein.cluster.store.Expect;
 import skein.cluster.store.MetaStore;
@@ -20,17 +18,6 @@ import skein.core.error.SqlState;
 /// commit compares and bumps its sequence key. The key ends with the lease, so a dead owner cannot
 /// commit, and bumping it fences off a commit whose reply was lost.
 final class Owner {
-  /// One transaction's part of a write, valid if the catalog and the map are those of `view`.
-  record Commit(ClusterView view, List<Write> writes, boolean editsCatalog) {
-    boolean canShareWith(Commit other) {
-      return !editsCatalog
-          && !other.editsCatalog
-          && view.catalogRevision() == other.view.catalogRevision()
-          && view.mapRevision() == other.view.mapRevision();
-    }
-  }
-
-  private static final int MAX_SHARED_COMMITS = MetaStore.MAX_OPERATIONS - 2;
   private static final Duration RETRY_PAUSE = Duration.ofMillis(200);
 
   private final MetaStore store;
@@ -38,8 +25,7 @@ final class Owner {
   private final String id = UUID.randomUUID().toString().replace("-", "");
   private final String sequenceKey = Keys.SEQUENCES + id;
   private final AtomicLong lastTransaction = new AtomicLong();
-  private final Batcher<Commit, OptionalLong> commits =
-      new Batcher<>(MAX_SHARED_COMMITS, Commit::canShareWith, this::write);
+  private final Batcher<CommitGroup.Commit, OptionalLong> commits = new Batcher<>(this::newBatch);
   private long sequence;
   private long sequenceRevision;
   private volatile long floor;
@@ -79,22 +65,33 @@ final class Owner {
 
   /// Returns the commit timestamp, or nothing if the commit has to be validated again. After any
   /// failure but 08007 the commit will never take effect.
-  OptionalLong commit(Commit commit) {
+  OptionalLong commit(CommitGroup.Commit commit) {
     return commits.call(commit);
   }
 
-  private OptionalLong write(List<Commit> batch) {
+  private Batcher.Batch<CommitGroup.Commit, OptionalLong> newBatch() {
+    var group = new CommitGroup();
+    return new Batcher.Batch<>() {
+      @Override
+      public boolean add(CommitGroup.Commit commit) {
+        return group.add(commit);
+      }
+
+      @Override
+      public OptionalLong send() {
+        return write(group);
+      }
+    };
+  }
+
+  private OptionalLong write(CommitGroup group) {
     if (lost) {
       throw leaseLost();
     }
-    ClusterView view = batch.getFirst().view();
-    List<Expect> expected =
-        List.of(
-            new Expect(sequenceKey, sequenceRevision),
-            new Expect(CatalogCache.VERSION_KEY, view.catalogRevision()),
-            new Expect(Keys.SHARD_MAP, view.mapRevision()));
-    var writes = new ArrayList<>(List.of(bumpSequence(), Write.touch(Keys.LAST_COMMIT)));
-    batch.forEach(commit -> writes.addAll(commit.writes()));
+    List<Expect> expected = group.expected();
+    expected.add(new Expect(sequenceKey, sequenceRevision));
+    List<Write> writes = group.writes();
+    writes.add(bumpSequence());
     OptionalLong revision;
     try {
       revision = store.write(expected, writes);

@@ -1,9 +1,11 @@
 package skein.cluster;
 
-import java.util.ArrayList;
+import com.google.common.collect.Lists;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.function.ObjLongConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import skein.cluster.store.Entry;
@@ -146,34 +148,47 @@ public final class SegmentNode implements AutoCloseable {
 
   /// Takes this segment off the commit records of dead owners; the last to leave one deletes it.
   ///
-  /// @param logCommit durably logs that a transaction committed at a timestamp
-  public void releaseOrphanedRecords(ObjLongConsumer<String> logCommit) {
+  /// @param logCommits durably logs that some transactions committed, each at a timestamp
+  public void releaseOrphanedRecords(Consumer<Map<String, Long>> logCommits) {
+    List<Entry> orphans = orphanedRecords();
+    if (orphans.isEmpty()) {
+      return;
+    }
+    var commits = new HashMap<String, Long>();
+    orphans.forEach(entry -> commits.put(entry.keyAfter(Keys.COMMITS), entry.createRevision()));
+    logCommits.accept(commits);
+    for (List<Entry> some : Lists.partition(orphans, MetaStore.MAX_OPERATIONS)) {
+      // If another segment was first, the next call tries again.
+      var _ =
+          store.write(Lists.transform(some, Expect::unchanged), Lists.transform(some, this::leave));
+    }
+  }
+
+  /// The records of dead owners that name this segment.
+  private List<Entry> orphanedRecords() {
     Reading reading =
         store.read(
             List.of(
                 Query.prefix(Keys.COMMITS), Query.keys(Keys.SEQUENCES), Query.key(Keys.SHARD_MAP)));
     if (!isPrimary(reading.single(2))) {
-      return;
+      return List.of();
     }
     Set<String> alive =
         reading.all(1).stream()
             .map(key -> key.keyAfter(Keys.SEQUENCES))
             .collect(Collectors.toSet());
-    for (Entry entry : reading.all(0)) {
-      String transaction = entry.keyAfter(Keys.COMMITS);
-      if (!alive.contains(Keys.ownerOf(transaction))) {
-        var waiting = new ArrayList<>(entry.json(CommitRecord.class).segments());
-        if (waiting.remove(Integer.valueOf(id))) {
-          logCommit.accept(transaction, entry.createRevision());
-          Write write =
-              waiting.isEmpty()
-                  ? Write.delete(entry.key())
-                  : Write.putJson(entry.key(), new CommitRecord(waiting));
-          // If another segment was first, the next call tries again.
-          var _ = store.write(List.of(Expect.unchanged(entry)), List.of(write));
-        }
-      }
-    }
+    return reading.all(0).stream()
+        .filter(entry -> !alive.contains(Keys.ownerOf(entry.keyAfter(Keys.COMMITS))))
+        .filter(entry -> entry.json(CommitRecord.class).segments().contains(id))
+        .toList();
+  }
+
+  private Write leave(Entry record) {
+    List<Integer> others =
+        record.json(CommitRecord.class).segments().stream().filter(other -> other != id).toList();
+    return others.isEmpty()
+        ? Write.delete(record.key())
+        : Write.putJson(record.key(), new CommitRecord(others));
   }
 
   private boolean isPrimary(@Nullable Entry map) {

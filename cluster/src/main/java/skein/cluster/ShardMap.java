@@ -47,6 +47,12 @@ public record ShardMap(List<Segment> segments, List<Shard> shards) {
     return shards.stream().filter(shard -> shard.primary() == segment).toList();
   }
 
+  /// Whether a segment has not started again between `other` and this map.
+  @SuppressWarnings("ReferenceEquality") // Only a shortcut: a map is cached until it changes.
+  public boolean hasEpochsOf(ShardMap other, int segment) {
+    return this == other || shardsOf(segment).equals(other.shardsOf(segment));
+  }
+
   ShardMap with(Segment segment) {
     var changed = new ArrayList<>(segments);
     changed.set(segment.id(), segment);

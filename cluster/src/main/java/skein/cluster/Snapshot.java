@@ -10,8 +10,15 @@ public final class Snapshot implements AutoCloseable {
   private final ClusterView view;
   private final StatisticsCache statistics;
   private final Runnable release;
+  private final Catalog catalog;
 
   Snapshot(ClusterView view, StatisticsCache statistics, Runnable release) {
+    this(view, statistics, release, view.catalog());
+  }
+
+  private Snapshot(
+      ClusterView view, StatisticsCache statistics, Runnable release, Catalog catalog) {
+    this.catalog = catalog;
     this.view = view;
     this.statistics = statistics;
     this.release = release;
@@ -21,7 +28,17 @@ public final class Snapshot implements AutoCloseable {
     return view.revision();
   }
 
+  /// This very snapshot, for a session that sees the catalog with changes of its own.
+  public Snapshot withCatalog(Catalog own) {
+    return new Snapshot(view, statistics, release, own);
+  }
+
   public Catalog catalog() {
+    return catalog;
+  }
+
+  /// The catalog without the changes of [#withCatalog].
+  public Catalog committedCatalog() {
     return view.catalog();
   }
 

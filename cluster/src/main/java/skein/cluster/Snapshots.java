@@ -33,7 +33,7 @@ final class Snapshots {
     this.store = store;
     this.catalog = new CatalogCache(store);
     this.statistics = statistics;
-    this.reads = new Batcher<>(Integer.MAX_VALUE, (_, _) -> true, _ -> read());
+    this.reads = Batcher.sharing(this::read);
   }
 
   Snapshot take() {

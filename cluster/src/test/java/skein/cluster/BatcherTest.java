@@ -16,12 +16,23 @@ class BatcherTest {
     var firstMayEnd = new CompletableFuture<Boolean>();
     var batcher =
         new Batcher<String, List<String>>(
-            3,
-            (left, right) -> left.charAt(0) == right.charAt(0),
-            batch -> {
-              firstMayEnd.join();
-              return List.copyOf(batch);
-            });
+            () ->
+                new Batcher.Batch<>() {
+                  private final List<String> calls = new ArrayList<>();
+
+                  @Override
+                  public boolean add(String call) {
+                    return (calls.isEmpty()
+                            || (calls.size() < 3 && calls.getFirst().charAt(0) == call.charAt(0)))
+                        && calls.add(call);
+                  }
+
+                  @Override
+                  public List<String> send() {
+                    firstMayEnd.join();
+                    return calls;
+                  }
+                });
     var results = new ConcurrentHashMap<String, String>();
     var threads = new ArrayList<Thread>();
     for (String call : List.of("a1", "a2", "a3", "a4", "a5", "b1", "b2")) {

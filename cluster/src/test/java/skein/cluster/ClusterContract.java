@@ -3,6 +3,7 @@ package skein.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -118,9 +119,7 @@ abstract class ClusterContract {
   }
 
   private static void define(CoordinatorNode by, Function<Catalog, CatalogEdit> editor) {
-    try (Snapshot snapshot = by.snapshot()) {
-      by.commit(new Prepared(by.newTransaction(), snapshot, Set.of(), Set.of()), editor);
-    }
+    by.commit(new Prepared(by.newTransaction(), Map.of(), Map.of(), Set.of(), Map.of()), editor);
   }
 
   private static Catalog catalogOf(CoordinatorNode coordinator) {
@@ -129,12 +128,26 @@ abstract class ClusterContract {
     }
   }
 
-  private Prepared prepared(Snapshot snapshot, Long... tableIds) {
-    return new Prepared(node.newTransaction(), snapshot, Set.of(0, 1), Set.of(tableIds));
+  private Prepared prepared(Snapshot snapshot) {
+    return prepared(snapshot, 1);
+  }
+
+  private Prepared prepared(Snapshot snapshot, long tableId) {
+    return prepared(snapshot, Set.of(0, 1), tableId, Set.of());
+  }
+
+  /// Has written one table, after reading some others serializably.
+  private Prepared prepared(Snapshot snapshot, Set<Integer> in, long tableId, Set<Long> read) {
+    return new Prepared(
+        node.newTransaction(),
+        Maps.toMap(in, _ -> snapshot.shardMap()),
+        Map.of(tableId, snapshot.catalog()),
+        Set.of(tableId),
+        Maps.toMap(read, _ -> snapshot.timestamp()));
   }
 
   private long commit(Prepared prepared) {
-    return node.commit(prepared, _ -> CatalogEdit.NONE);
+    return node.commit(prepared, _ -> CatalogEdit.NONE).orElseThrow();
   }
 
   private void tidyBoth() {
@@ -259,7 +272,7 @@ abstract class ClusterContract {
       assertThat(segments.getLast().outcome(onBoth.transaction(), true))
           .isEqualTo(new Outcome.Aborted());
       assertThat(deposed.outcome(onBoth.transaction(), true)).isEqualTo(new Outcome.Undecided());
-      assertThat(commit(new Prepared(node.newTransaction(), snapshot, Set.of(0), Set.of())))
+      assertThat(commit(prepared(snapshot, Set.of(0), 1, Set.of())))
           .isGreaterThan(snapshot.timestamp());
     }
   }
@@ -290,7 +303,7 @@ abstract class ClusterContract {
     network.onNextCommit(fault, () -> {});
     try (Snapshot snapshot = node.snapshot()) {
       Prepared prepared = prepared(snapshot, 1L);
-      long timestamp = node.commit(prepared, _ -> putting(List.of(table(1))));
+      long timestamp = node.commit(prepared, _ -> putting(List.of(table(1)))).orElseThrow();
 
       assertThat(network.deliverDelayed()).isEmpty();
       assertThat(segments.getFirst().outcome(prepared.transaction(), false))
@@ -326,13 +339,13 @@ abstract class ClusterContract {
     try (Snapshot snapshot = node.snapshot()) {
       timestamp = commit(prepared(snapshot));
     }
-    segments.get(0).releaseOrphanedRecords((_, at) -> logged.add(at));
+    segments.get(0).releaseOrphanedRecords(commits -> logged.addAll(commits.values()));
     assertThat(logged).isEmpty();
 
     network.expireLease();
-    segments.get(0).releaseOrphanedRecords((_, at) -> logged.add(at));
+    segments.get(0).releaseOrphanedRecords(commits -> logged.addAll(commits.values()));
     assertThat(keys("commits/")).hasSize(1);
-    segments.get(1).releaseOrphanedRecords((_, at) -> logged.add(at));
+    segments.get(1).releaseOrphanedRecords(commits -> logged.addAll(commits.values()));
 
     assertThat(logged).containsExactly(timestamp, timestamp);
     assertThat(keys("commits/")).isEmpty();

@@ -1,5 +1,7 @@
 package skein.segment;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import skein.cluster.SegmentNode;
@@ -11,10 +13,13 @@ import skein.core.plan.SliceMetrics;
 import skein.core.type.SqlType;
 import skein.engine.pipeline.Cancellation;
 import skein.segment.client.Fanout;
+import skein.segment.client.LockRequest;
 import skein.segment.client.QuerySpec;
 import skein.segment.client.Request;
 import skein.segment.client.SegmentClient;
 import skein.segment.client.ShardTable;
+import skein.segment.lock.Locking;
+import skein.segment.lock.Waiter;
 import skein.segment.motion.MotionChannel;
 import skein.segment.motion.MotionId;
 import skein.segment.shard.Janitor;
@@ -34,6 +39,7 @@ final class LocalSegment implements SegmentClient, AutoCloseable {
   private final Janitor janitor;
   private final ColdStorage cold;
   private final SliceRunner runner;
+  private final Locking locking;
   private final ActiveCalls calls = new ActiveCalls();
 
   LocalSegment(
@@ -42,7 +48,9 @@ final class LocalSegment implements SegmentClient, AutoCloseable {
       Participant participant,
       Janitor janitor,
       ColdStorage cold,
-      SliceRunner runner) {
+      SliceRunner runner,
+      Locking locking) {
+    this.locking = locking;
     this.node = node;
     this.shards = shards;
     this.participant = participant;
@@ -64,6 +72,8 @@ final class LocalSegment implements SegmentClient, AutoCloseable {
         yield new Request.Statistics(leaves.stream().map(shards::statistics).toList());
       }
       case Request.ListTables _ -> listTables();
+      case Request.ListLocks _ -> listLocks();
+      case Request.ListWaits _ -> new Request.Waits(locking.waits().edges());
       case Request.Order order -> {
         obey(order, cancellation);
         yield new Request.Done();
@@ -74,8 +84,15 @@ final class LocalSegment implements SegmentClient, AutoCloseable {
   private void obey(Request.Order order, Cancellation cancellation) {
     switch (order) {
       case Request.Prepare(String transaction) -> participant.prepare(transaction);
-      case Request.Commit(String transaction, long at) -> participant.commit(transaction, at);
-      case Request.Abort(String transaction) -> participant.abort(transaction);
+      case Request.Commit commit ->
+          participant.commit(commit.transaction(), commit.timestamp(), commit.mayStraggle());
+      case Request.Abort abort -> participant.abort(abort.transaction(), abort.mayStraggle());
+      case Request.Sync _ -> participant.sync();
+      case Request.Lock lock -> lock(lock, cancellation);
+      case Request.Rollback(String transaction, int first, int last) ->
+          participant.rollBack(transaction, first, last);
+      case Request.EndWait(long id, SqlError.Report reason) ->
+          locking.waits().fail(id, SqlError.of(reason));
       case Request.Move move -> move(move, cancellation);
       case Request.Collect _ -> {
         participant.settle();
@@ -94,10 +111,41 @@ final class LocalSegment implements SegmentClient, AutoCloseable {
               node.id())
           .hint("Run it again.");
     }
-    try (var access = new ShardAccess(shards, participant, query, run.transaction())) {
+    return run.mayWrite()
+        ? participant.work(
+            requireNonNull(run.command()), cancellation, () -> lockAndRun(run, cancellation))
+        : lockAndRun(run, cancellation);
+  }
+
+  private Request.Ran lockAndRun(Request.Run run, Cancellation cancellation) {
+    QuerySpec query = run.query();
+    var waiter = new Waiter(run.command(), query.settings().lockTimeoutMillis(), cancellation);
+    run.locks().forEach(lock -> locking.tables().acquire(lock, waiter, query.snapshot(), false));
+    try (var access = new ShardAccess(shards, participant, query, run.command())) {
       List<SliceMetrics> metrics = runner.run(query, run.slices(), access, null, cancellation);
-      return new Request.Ran(metrics, access.writtenTables());
+      return new Request.Ran(metrics, access.writtenRows());
     }
+  }
+
+  private void lock(Request.Lock order, Cancellation cancellation) {
+    var waiter = new Waiter(order.command(), order.timeoutMillis(), cancellation);
+    var _ =
+        participant.work(
+            order.command(),
+            cancellation,
+            () -> {
+              for (LockRequest lock : order.locks()) {
+                locking.tables().acquire(lock, waiter, order.snapshot(), order.nowait());
+              }
+              shards.checkSnapshot(order.snapshot());
+              return order;
+            });
+  }
+
+  private Request.Locks listLocks() {
+    var locks = new ArrayList<>(locking.tables().describe());
+    locks.addAll(locking.waits().describe());
+    return new Request.Locks(locks);
   }
 
   private Request.Tables listTables() {

@@ -19,6 +19,8 @@ import skein.segment.flight.FlightSegmentClients;
 import skein.segment.flight.ListenOptions;
 import skein.segment.flight.SegmentService;
 import skein.segment.flight.Tls;
+import skein.segment.lock.DeadlockDetector;
+import skein.segment.lock.Locking;
 import skein.segment.shard.DataDirectory;
 import skein.segment.shard.Janitor;
 import skein.segment.shard.Participant;
@@ -99,17 +101,22 @@ public final class SegmentServer implements AutoCloseable {
 
     var node = SegmentNode.start(cluster, id, address, shards.highestTimestamp());
     closers.push(node::close);
-    var participant = new Participant(node, shards);
+    var locking = Locking.of(id);
+    var participant = new Participant(node, shards, locking.tables());
     participant.settle();
-    var janitor = new Janitor(cluster, retained, shards, cold);
+    var janitor = new Janitor(cluster, retained, shards, cold, locking.tables());
     repeat("skein-settle", CHORE_PAUSE, participant::settle);
     repeat("skein-drop-tables", CHORE_PAUSE, janitor::dropTables);
     repeat("skein-delete-cold", COLD_CHORE_PAUSE, janitor::deleteColdObjects);
 
     var runner = new SliceRunner(id, peers, options.queryMemory());
-    var segment = new LocalSegment(node, shards, participant, janitor, cold, runner);
+    var segment = new LocalSegment(node, shards, participant, janitor, cold, runner, locking);
     closers.push(segment::close);
     serving.complete(segment);
+    repeat(
+        "skein-deadlocks",
+        DeadlockDetector.PAUSE,
+        new DeadlockDetector(id, locking.waits(), cluster, peers)::check);
   }
 
   private void repeat(String name, Duration pause, Runnable chore) {

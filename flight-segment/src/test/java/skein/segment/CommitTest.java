@@ -79,18 +79,18 @@ class CommitTest extends WarehouseTest {
   @Test
   void rowsShowAtTheCommitAndOnlyToLaterSnapshots() {
     try (Snapshot snapshot = warehouse.node.snapshot();
-        Transaction transaction = warehouse.dispatcher.begin(snapshot)) {
+        Transaction transaction = warehouse.dispatcher.begin()) {
       warehouse.insert(transaction, snapshot, table, 1, 50);
       warehouse.insert(transaction, snapshot, table, 51, 100);
       assertThat(warehouse.keys(table)).isEmpty();
 
       transaction.commit();
 
-      assertThat(transaction.writtenTables()).containsExactly(table.id());
+      assertThat(transaction.writtenRows()).containsOnlyKeys(table.id());
       assertThat(warehouse.keys(table)).isEqualTo(range(1, 100));
       assertThat(warehouse.rows(Plans.everywhere(Plans.scan(table)), snapshot)).isEmpty();
     }
-    assertThat(commitRecords()).isEmpty();
+    Eventually.holds(() -> assertThat(commitRecords()).isEmpty());
   }
 
   @Test
@@ -106,7 +106,7 @@ class CommitTest extends WarehouseTest {
   void aTableIsCreatedAndFilledInOneCommit() {
     Table fresh = warehouse.newTable(new Distribution.Randomly(), null, null);
     try (Snapshot snapshot = warehouse.node.snapshot();
-        Transaction transaction = warehouse.dispatcher.begin(snapshot)) {
+        Transaction transaction = warehouse.dispatcher.begin()) {
       warehouse.insert(transaction, snapshot, fresh, 1, 100);
       warehouse.collect();
       transaction.commit(_ -> CatalogEdit.NONE.putting(List.of(), List.of(fresh), List.of()));
@@ -131,7 +131,7 @@ class CommitTest extends WarehouseTest {
       assertThat(warehouse.keys(table)).isEqualTo(range(1, 100));
       assertThat(warehouse.rows(Plans.everywhere(Plans.scan(table)), before)).isEmpty();
     }
-    assertThat(commitRecords()).hasSize(1);
+    assertThat(commitRecords()).isNotEmpty();
 
     restartSegment();
     assertThat(warehouse.keys(table)).isEqualTo(range(1, 100));
@@ -143,7 +143,7 @@ class CommitTest extends WarehouseTest {
   @Test
   void aRestartBeforeThePrepareFailsTheCommit() {
     try (Snapshot snapshot = warehouse.node.snapshot();
-        Transaction transaction = warehouse.dispatcher.begin(snapshot)) {
+        Transaction transaction = warehouse.dispatcher.begin()) {
       warehouse.insert(transaction, snapshot, table, 1, 100);
       restartSegment();
       assertThatThrownBy(transaction::commit).hasMessageStartingWith("[40001]");
@@ -157,7 +157,7 @@ class CommitTest extends WarehouseTest {
   void aRestartBetweenPrepareAndCommitCannotCommitHalf() {
     var restarted = new AtomicBoolean();
     try (Snapshot snapshot = warehouse.node.snapshot();
-        Transaction transaction = warehouse.dispatcher.begin(snapshot)) {
+        Transaction transaction = warehouse.dispatcher.begin()) {
       warehouse.insert(transaction, snapshot, table, 1, 100);
       assertThatThrownBy(
               () ->

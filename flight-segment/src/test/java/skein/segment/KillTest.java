@@ -105,7 +105,7 @@ class KillTest {
           }
         };
     try (Snapshot snapshot = warehouse.node.snapshot();
-        Transaction doomed = warehouse.dispatcher.begin(snapshot)) {
+        Transaction doomed = warehouse.dispatcher.begin()) {
       warehouse.insert(doomed, snapshot, table, 1_000_000, 1_100_000);
       Function<Catalog, CatalogEdit> refuse =
           _ -> {

@@ -155,8 +155,7 @@ final class Warehouse implements AutoCloseable {
   }
 
   void define(CatalogEdit edit) {
-    try (Snapshot snapshot = node.snapshot();
-        Transaction transaction = dispatcher.begin(snapshot)) {
+    try (Transaction transaction = dispatcher.begin()) {
       transaction.commit(_ -> edit);
     }
   }
@@ -168,7 +167,8 @@ final class Warehouse implements AutoCloseable {
   /// Inserts the numbers from `first` to `last`, without committing.
   void insert(Transaction transaction, Snapshot snapshot, Table table, long first, long last) {
     QueryPlan plan = Plans.insert(Plans.series(first, last), table, List.of(table));
-    transaction.run(execution(plan, snapshot, new Cancellation()), () -> _ -> true);
+    transaction.run(
+        execution(plan, snapshot, new Cancellation()), transaction.nextCommand(), () -> _ -> true);
   }
 
   void insert(Table table, long first, long last) {
@@ -177,8 +177,11 @@ final class Warehouse implements AutoCloseable {
 
   void write(QueryPlan plan) {
     try (Snapshot snapshot = node.snapshot();
-        Transaction transaction = dispatcher.begin(snapshot)) {
-      transaction.run(execution(plan, snapshot, new Cancellation()), () -> _ -> true);
+        Transaction transaction = dispatcher.begin()) {
+      transaction.run(
+          execution(plan, snapshot, new Cancellation()),
+          transaction.nextCommand(),
+          () -> _ -> true);
       transaction.commit();
     }
   }

@@ -1,6 +1,7 @@
 package skein.cluster.catalog;
 
-import java.util.Locale;
+import com.google.common.base.Strings;
+import java.util.List;
 
 /// Where the catalog is in the MetaStore.
 final class CatalogKeys {
@@ -18,6 +19,15 @@ final class CatalogKeys {
   static final String OBJECTS = "/skein/catalog/objects/";
   static final String STATISTICS = "/skein/statistics/tables/";
 
+  /// Touched by each commit that writes to a topmost table, or to a partition below it.
+  static final String STAMPS = "/skein/stamps/";
+
+  /// The last value that was handed out of each sequence.
+  static final String COUNTERS = "/skein/counters/";
+
+  /// What is kept under a relation's id, and is deleted with it.
+  static final List<String> BY_RELATION = List.of(STATISTICS, STAMPS, COUNTERS);
+
   /// Touched whenever statistics are saved.
   static final String STATISTICS_VERSION = "/skein/statistics/version";
 
@@ -25,7 +35,7 @@ final class CatalogKeys {
 
   /// A key that sorts as its number does.
   static String numbered(String prefix, long number) {
-    return prefix + String.format(Locale.ROOT, "%019d", number);
+    return prefix + Strings.padStart(Long.toString(number), 19, '0');
   }
 
   static long number(String prefix, String key) {

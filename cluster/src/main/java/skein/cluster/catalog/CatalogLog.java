@@ -40,6 +40,10 @@ public final class CatalogLog {
     this.store = store;
   }
 
+  public static String stampKey(long tableId) {
+    return CatalogKeys.numbered(CatalogKeys.STAMPS, tableId);
+  }
+
   /// What a new warehouse starts with.
   public static List<Write> initialWrites() {
     var schema = new CatalogObject.SchemaObject("public");
@@ -107,7 +111,8 @@ public final class CatalogLog {
     for (Write write : writes.values()) {
       if (write.value() == null && write.key().startsWith(CatalogKeys.RELATIONS)) {
         long tableId = CatalogKeys.number(CatalogKeys.RELATIONS, write.key());
-        ordered.add(Write.delete(CatalogKeys.numbered(CatalogKeys.STATISTICS, tableId)));
+        CatalogKeys.BY_RELATION.forEach(
+            prefix -> ordered.add(Write.delete(CatalogKeys.numbered(prefix, tableId))));
       }
     }
     ordered.add(Write.delete(entry.key()));

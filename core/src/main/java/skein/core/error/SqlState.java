@@ -40,6 +40,7 @@ public enum SqlState {
   SERIALIZATION_FAILURE("40001"),
   /// What a statement writes has changed since its snapshot; on a new one it may succeed.
   WRITE_CONFLICT("40001"),
+  DEADLOCK_DETECTED("40P01"),
   INSUFFICIENT_PRIVILEGE("42501"),
   SYNTAX_ERROR("42601"),
   INVALID_NAME("42602"),

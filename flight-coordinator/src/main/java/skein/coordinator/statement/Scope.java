@@ -55,7 +55,7 @@ record Scope(Services services, Activity.Running running, Snapshot snapshot) {
   /// Commits an edit of the catalog. `edit` is given the latest catalog, perhaps more than once.
   void commit(Function<Catalog, CatalogEdit> edit) {
     cancellation().check();
-    try (Transaction transaction = dispatcher().begin(snapshot)) {
+    try (Transaction transaction = dispatcher().begin()) {
       transaction.commit(edit);
     }
   }

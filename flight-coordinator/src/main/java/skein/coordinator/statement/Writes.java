@@ -19,12 +19,13 @@ final class Writes implements AutoCloseable {
 
   Writes(Scope scope) {
     this.scope = scope;
-    this.transaction = scope.dispatcher().begin(scope.snapshot());
+    this.transaction = scope.dispatcher().begin();
   }
 
   /// @param upload the client's rows, if the plan reads any
   List<SliceMetrics> run(QueryPlan plan, boolean measured, @Nullable BatchSource upload) {
-    return transaction.run(scope.execution(plan, measured, upload), () -> this::count);
+    return transaction.run(
+        scope.execution(plan, measured, upload), transaction.nextCommand(), () -> this::count);
   }
 
   private boolean count(Batch counts) {
@@ -53,7 +54,7 @@ final class Writes implements AutoCloseable {
     scope
         .services()
         .statistics()
-        .written(transaction.writtenTables(), rowCount.get(), scope.snapshot()::statistics);
+        .written(transaction.writtenRows().keySet(), rowCount.get(), scope.snapshot()::statistics);
     return rowCount.get();
   }
 

@@ -1,11 +1,12 @@
 package skein.segment.client;
 
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Table;
 import skein.core.catalog.TableStatistics;
 import skein.core.catalog.Tablespace;
+import skein.core.error.SqlError;
 import skein.core.plan.Slice;
 import skein.core.plan.SliceMetrics;
 
@@ -26,8 +27,15 @@ public sealed interface Request<R extends Record> {
 
   /// Runs the segment's slices of a query.
   ///
-  /// @param transaction takes the rows that the slices insert
-  record Run(QuerySpec query, List<Slice> slices, @Nullable String transaction)
+  /// @param command null outside a transaction
+  /// @param mayWrite whether the slices may change or lock rows
+  /// @param locks to take first; outside a transaction they are only waited for
+  record Run(
+      QuerySpec query,
+      List<Slice> slices,
+      @Nullable Command command,
+      boolean mayWrite,
+      List<LockRequest> locks)
       implements Request<Ran> {
     @Override
     public Class<Ran> replyType() {
@@ -35,15 +43,50 @@ public sealed interface Request<R extends Record> {
     }
   }
 
-  /// @param writtenTables those of which the transaction now has rows in this segment
-  record Ran(List<SliceMetrics> metrics, Set<Long> writtenTables) {}
+  /// @param writtenRows how many were inserted and deleted, by the id of their table
+  record Ran(List<SliceMetrics> metrics, Map<Long, Long> writtenRows) {}
+
+  /// Takes table locks, one after the other.
+  ///
+  /// @param snapshot on which the plan rests that they are for
+  record Lock(
+      Command command, List<LockRequest> locks, long snapshot, boolean nowait, long timeoutMillis)
+      implements Order {}
+
+  /// Undoes the writes and locks of some commands, of which `lastCommand` is the latest there is.
+  record Rollback(String transaction, int firstCommand, int lastCommand) implements Order {}
 
   /// Makes a transaction's rows durable.
   record Prepare(String transaction) implements Order {}
 
-  record Commit(String transaction, long timestamp) implements Order {}
+  /// @param mayStraggle whether a request of the transaction that was given up may still arrive
+  record Commit(String transaction, long timestamp, boolean mayStraggle) implements Order {}
 
-  record Abort(String transaction) implements Order {}
+  record Abort(String transaction, boolean mayStraggle) implements Order {}
+
+  /// Makes durable all outcomes that the segment has heard of.
+  record Sync() implements Order {}
+
+  record ListLocks() implements Request<Locks> {
+    @Override
+    public Class<Locks> replyType() {
+      return Locks.class;
+    }
+  }
+
+  record Locks(List<LockInfo> locks) {}
+
+  record ListWaits() implements Request<Waits> {
+    @Override
+    public Class<Waits> replyType() {
+      return Waits.class;
+    }
+  }
+
+  record Waits(List<Wait> waits) {}
+
+  /// Fails a wait that is part of a deadlock.
+  record EndWait(long id, SqlError.Report reason) implements Order {}
 
   /// Moves the rows of tables without partitions to another tier.
   ///

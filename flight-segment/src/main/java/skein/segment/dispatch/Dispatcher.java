@@ -1,5 +1,7 @@
 package skein.segment.dispatch;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.ArrayList;
@@ -19,6 +21,7 @@ import skein.engine.memory.MemoryBudget;
 import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.Cancellation;
 import skein.segment.client.Fanout;
+import skein.segment.client.LockInfo;
 import skein.segment.client.Request;
 import skein.segment.client.SegmentClients;
 import skein.segment.client.ShardTable;
@@ -44,12 +47,22 @@ public final class Dispatcher implements AutoCloseable {
   /// Runs a plan that only reads. Its top slice runs on this thread.
   @CanIgnoreReturnValue
   public List<SliceMetrics> run(Execution execution, BatchSink result) {
-    return launcher.run(execution, result, null);
+    Launch launch = launcher.plan(execution);
+    checkArgument(!launch.footprint().writes(), "a write needs a transaction");
+    return launcher.run(
+        launch, null, List.copyOf(launch.footprint().locks()), result, (_, _) -> {});
   }
 
-  /// @param snapshot stays open until the transaction is closed
-  public Transaction begin(Snapshot snapshot) {
-    return new Transaction(node, segments, launcher, outcomes, snapshot);
+  /// Calls no other process.
+  public Transaction begin() {
+    return new Transaction(node, segments, launcher, outcomes);
+  }
+
+  /// The locks that are held or waited for, segment by segment.
+  public List<LockInfo> locks(Snapshot snapshot) {
+    return askAll(snapshot, new Request.ListLocks(), new Cancellation()).stream()
+        .flatMap(reply -> reply.locks().stream())
+        .toList();
   }
 
   /// Stores fresh statistics of tables without partitions. The shards keep them, so nothing is
@@ -107,6 +120,7 @@ public final class Dispatcher implements AutoCloseable {
   /// Removes the data of the dropped tables that no open snapshot has, without waiting for the
   /// background work that does so too.
   public void collect(Snapshot snapshot) {
+    outcomes.catchUp();
     node.tidy();
     var _ = askAll(snapshot, new Request.Collect(), new Cancellation());
   }

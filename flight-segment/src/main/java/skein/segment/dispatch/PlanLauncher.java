@@ -2,19 +2,22 @@ package skein.segment.dispatch;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import skein.cluster.ShardMap;
+import skein.cluster.Snapshot;
 import skein.core.plan.PlanNode;
+import skein.core.plan.QueryPlan;
 import skein.core.plan.Slice;
 import skein.core.plan.SliceMetrics;
 import skein.engine.memory.MemoryBudget;
 import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.BatchSource;
+import skein.segment.client.Command;
 import skein.segment.client.Fanout;
+import skein.segment.client.LockRequest;
 import skein.segment.client.QuerySpec;
 import skein.segment.client.Request;
 import skein.segment.client.SegmentClients;
@@ -25,15 +28,9 @@ import skein.segment.slice.SliceRunner;
 
 /// Starts every slice of a plan at once, and waits for them all.
 final class PlanLauncher {
-  /// Learns what a writing plan does in which segment.
+  /// Learns, on any thread, how many rows of which tables a segment has inserted or deleted.
   interface Writes {
-    String transaction();
-
-    /// Called before a segment gets a slice that may store rows.
-    void mayWrite(int segment);
-
-    /// Called, on any thread, when a segment has stored rows.
-    void wrote(int segment, Set<Long> tableIds);
+    void wrote(int segment, Map<Long, Long> rowsByLeaf);
   }
 
   private final SegmentClients segments;
@@ -46,21 +43,34 @@ final class PlanLauncher {
     this.runner = new SliceRunner(MotionId.COORDINATOR, segments, memory);
   }
 
-  List<SliceMetrics> run(Execution execution, BatchSink result, @Nullable Writes writes) {
+  Launch plan(Execution execution) {
+    Snapshot snapshot = execution.snapshot();
+    QueryPlan plan = execution.plan();
+    Topology topology = Topology.of(plan, snapshot.shardMap());
+    return new Launch(execution, plan, topology, Footprint.of(plan, topology, snapshot.catalog()));
+  }
+
+  /// @param locks what each segment locks before it starts
+  List<SliceMetrics> run(
+      Launch launch,
+      @Nullable Command command,
+      List<LockRequest> locks,
+      BatchSink result,
+      Writes writes) {
+    Execution execution = launch.execution();
     execution.cancellation().check();
-    ShardMap shardMap = execution.snapshot().shardMap();
     var query =
         new QuerySpec(
             queryPrefix + lastQuery.incrementAndGet(),
-            Topology.of(execution.plan(), shardMap),
-            shardMap,
+            launch.topology(),
+            execution.snapshot().shardMap(),
             execution.snapshot().timestamp(),
             execution.settings(),
             execution.nowMicros(),
             execution.measured());
     // Sorted, so that the coordinator and its top slice come first and get the calling thread.
     var slicesByProcess = new TreeMap<Integer, List<Slice>>();
-    for (Slice slice : execution.plan().slices()) {
+    for (Slice slice : launch.plan().slices()) {
       for (int process : query.topology().processesOf(slice.id())) {
         slicesByProcess.computeIfAbsent(process, _ -> new ArrayList<>()).add(slice);
       }
@@ -69,10 +79,20 @@ final class PlanLauncher {
         Fanout.map(
             List.copyOf(slicesByProcess.entrySet()),
             execution.cancellation(),
-            share ->
-                share.getKey() == MotionId.COORDINATOR
-                    ? runHere(query, share.getValue(), execution, result)
-                    : runIn(share.getKey(), query, share.getValue(), execution, writes));
+            share -> {
+              int process = share.getKey();
+              if (process == MotionId.COORDINATOR) {
+                return runHere(query, share.getValue(), execution, result);
+              }
+              boolean mayWrite = launch.footprint().writingSegments().contains(process);
+              var request = new Request.Run(query, share.getValue(), command, mayWrite, locks);
+              Request.Ran reply =
+                  segments
+                      .of(query.shardMap().segments().get(process))
+                      .call(request, execution.cancellation());
+              writes.wrote(process, reply.writtenRows());
+              return reply.metrics();
+            });
     return metrics.stream().flatMap(List::stream).toList();
   }
 
@@ -86,25 +106,5 @@ final class PlanLauncher {
           }
         };
     return runner.run(query, slices, data, result, execution.cancellation());
-  }
-
-  private List<SliceMetrics> runIn(
-      int segment,
-      QuerySpec query,
-      List<Slice> slices,
-      Execution execution,
-      @Nullable Writes writes) {
-    if (writes != null) {
-      writes.mayWrite(segment);
-    }
-    var request = new Request.Run(query, slices, writes == null ? null : writes.transaction());
-    Request.Ran reply =
-        segments
-            .of(query.shardMap().segments().get(segment))
-            .call(request, execution.cancellation());
-    if (writes != null && !reply.writtenTables().isEmpty()) {
-      writes.wrote(segment, reply.writtenTables());
-    }
-    return reply.metrics();
   }
 }

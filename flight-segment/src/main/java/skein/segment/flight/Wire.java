@@ -10,7 +10,7 @@ import skein.segment.motion.MotionId;
 /// What both ends of a segment's port agree on.
 final class Wire {
   /// The type of every action. Its number changes with anything that the port sends or takes.
-  static final String ACTION = "skein.segment.1";
+  static final String ACTION = "skein.segment.2";
 
   /// A peer that does not answer a ping within [#PING_TIMEOUT] has vanished. gRPC pings no more
   /// often than this.

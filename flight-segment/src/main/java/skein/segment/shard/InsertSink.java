@@ -2,13 +2,13 @@ package skein.segment.shard;
 
 import static com.google.common.base.Preconditions.checkState;
 
+import java.io.Writer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 import skein.core.catalog.Column;
 import skein.core.catalog.Distribution;
 import skein.core.catalog.Table;
@@ -21,6 +21,7 @@ import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.QueryContext;
 import skein.engine.vector.Batch;
 import skein.segment.motion.RowSplitter;
+import skein.storage.ShardStore;
 import skein.storage.ShardWriter;
 
 /// Checks inserted rows and hands each to its shard and partition.
@@ -38,8 +39,8 @@ final class InsertSink implements BatchSink {
   private final List<Integer> keys;
 
   private final List<SqlType> keyTypes;
-  private final Supplier<LocalTransaction> transaction;
-  private final QueryContext context;
+  private final Function<ShardStore, ShardWriter> transaction;
+  private final Map<Long, Long> written;
 
   /// @param transaction asked at a worker's first row, so that a segment without rows has no part
   ///   in the commit
@@ -47,13 +48,15 @@ final class InsertSink implements BatchSink {
       PlanNode.Insert insert,
       List<Shards.Local> shards,
       int shardCount,
-      Supplier<LocalTransaction> transaction,
+      Function<ShardStore, ShardWriter> transaction,
+      Map<Long, Long> written,
       QueryContext context) {
+    this.written = written;
     this.target = insert.target();
     this.router = new PartitionRouter(target, insert.family(), context.settings().zone());
     this.shards = shards;
     this.transaction = transaction;
-    this.context = context;
+
     keys =
         target.distribution() instanceof Distribution.Hashed(var columnIds) && shardCount > 1
             ? columnIds.stream().map(target::indexOf).toList()
@@ -91,7 +94,7 @@ final class InsertSink implements BatchSink {
     private final RowSplitter byLeaf = new RowSplitter(router.leaves().size());
     private final RowSplitter byShard = new RowSplitter(shards.size());
     private final Map<Integer, ShardWriter> writers = new HashMap<>();
-    private @Nullable LocalTransaction joined;
+
     private int[] leafOfRow = new int[0];
     private int[] shardOfRow = new int[0];
     private int turn = ThreadLocalRandom.current().nextInt(shards.size());
@@ -128,21 +131,16 @@ final class InsertSink implements BatchSink {
 
     private void write(Table leaf, Batch batch, int[] rows, int count) {
       checkNotNull(leaf, batch, rows, count);
-      if (joined == null) {
-        joined = transaction.get();
-      }
-      LocalTransaction local = joined;
-      local.wrote(leaf);
+      written.merge(leaf.id(), (long) count, Long::sum);
       byShard.split(
           rows,
           count,
           shardOfRow,
-          (shard, own, ownCount) -> writer(local, shard).write(leaf, batch, own, ownCount));
+          (shard, own, ownCount) -> writer(shard).write(leaf, batch, own, ownCount));
     }
 
-    private ShardWriter writer(LocalTransaction local, int shard) {
-      return writers.computeIfAbsent(
-          shard, _ -> local.writer(shards.get(shard).store(), context.memory()));
+    private ShardWriter writer(int shard) {
+      return writers.computeIfAbsent(shard, _ -> transaction.apply(shards.get(shard).store()));
     }
 
     @Override

@@ -3,6 +3,7 @@ package skein.segment.shard;
 import java.util.List;
 import skein.cluster.Cluster;
 import skein.cluster.catalog.RetainedObjects;
+import skein.segment.lock.TableLocks;
 import skein.storage.TableInfo;
 import skein.tiering.ColdStorage;
 
@@ -12,8 +13,15 @@ public final class Janitor {
   private final RetainedObjects retained;
   private final Shards shards;
   private final ColdStorage cold;
+  private final TableLocks tableLocks;
 
-  public Janitor(Cluster cluster, RetainedObjects retained, Shards shards, ColdStorage cold) {
+  public Janitor(
+      Cluster cluster,
+      RetainedObjects retained,
+      Shards shards,
+      ColdStorage cold,
+      TableLocks tableLocks) {
+    this.tableLocks = tableLocks;
     this.cluster = cluster;
     this.retained = retained;
     this.shards = shards;
@@ -25,7 +33,9 @@ public final class Janitor {
     List<List<TableInfo>> held =
         shards.all().stream().map(shard -> shard.store().tables()).toList();
     RetainedObjects.Relations relations = retained.relations();
-    shards.raiseFloor(Math.max(cluster.floor(), relations.since()));
+    long floor = Math.max(cluster.floor(), relations.since());
+    shards.raiseFloor(floor);
+    tableLocks.forgetFences(floor);
     for (int index = 0; index < held.size(); index++) {
       for (TableInfo table : held.get(index)) {
         if (!relations.ids().contains(table.tableId())) {

@@ -6,42 +6,59 @@ import java.util.Collections;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import skein.cluster.SegmentNode;
+import skein.engine.pipeline.Cancellation;
+import skein.segment.client.Command;
+import skein.segment.client.Fanout;
+import skein.segment.lock.TableLocks;
 
-/// A segment's side of the commit protocol. A transaction is here from its first row until every
-/// shard has logged its outcome. Any thread may call.
+/// A segment's side of the commit protocol. A transaction is here from its first lock or write
+/// until every shard has its outcome. Any thread may call.
 public final class Participant {
   private final SegmentNode node;
+  private final Shards shards;
+  private final TableLocks tableLocks;
   private final ConcurrentMap<String, LocalTransaction> open = new ConcurrentHashMap<>();
 
-  /// An abort can overtake the slices that it follows, which must then not begin again.
-  private final Set<String> recentlyAborted =
+  /// The end of a transaction can overtake a request that was given up, which must not begin it
+  /// again.
+  private final Set<String> recentlyEnded =
       Collections.newSetFromMap(
           CacheBuilder.newBuilder()
               .expireAfterWrite(Duration.ofMinutes(5))
+              .maximumSize(100_000)
               .<String, Boolean>build()
               .asMap());
 
   /// Takes over the transactions that were prepared when the segment last stopped.
-  public Participant(SegmentNode node, Shards shards) {
+  public Participant(SegmentNode node, Shards shards, TableLocks tableLocks) {
     this.node = node;
+    this.shards = shards;
+    this.tableLocks = tableLocks;
     for (Shards.Local shard : shards.all()) {
       for (String name : shard.store().inDoubt()) {
-        open.computeIfAbsent(name, _ -> new LocalTransaction(name, true)).recoverIn(shard.store());
+        open.computeIfAbsent(name, _ -> new LocalTransaction(name, true, tableLocks))
+            .recoverIn(shard.store());
       }
     }
   }
 
   synchronized LocalTransaction join(String name) {
-    if (recentlyAborted.contains(name)) {
+    if (recentlyEnded.contains(name)) {
       throw LocalTransaction.ended();
     }
-    return open.computeIfAbsent(name, _ -> new LocalTransaction(name, false));
+    return open.computeIfAbsent(name, _ -> new LocalTransaction(name, false, tableLocks));
   }
 
-  /// The tables of which a transaction has rows here.
-  Set<Long> writtenTables(String name) {
-    return join(name).tableIds();
+  /// Does work that writes or locks. A rollback of `command` cancels it and waits for it.
+  public <T> T work(Command command, Cancellation cancellation, Supplier<T> work) {
+    return join(command.transaction()).run(command.number(), cancellation, work);
+  }
+
+  public void rollBack(String name, int firstCommand, int lastCommand) {
+    join(name).rollBack(firstCommand, lastCommand);
   }
 
   public void prepare(String name) {
@@ -52,37 +69,43 @@ public final class Participant {
     transaction.prepare();
   }
 
-  public void commit(String name, long timestamp) {
-    LocalTransaction transaction = open.get(name);
-    if (transaction != null) {
-      transaction.commit(timestamp);
-      open.remove(name);
-    }
+  /// Takes effect at once, and is durable after the next [#sync].
+  ///
+  /// @param mayStraggle whether a request of the transaction may still arrive
+  public void commit(String name, long timestamp, boolean mayStraggle) {
+    finish(name, mayStraggle, transaction -> transaction.commit(timestamp));
   }
 
   /// Obeys the coordinator, unless the MetaStore shows that it is mistaken: it may have failed, say
   /// for lack of memory, just after its commit took effect.
-  public void abort(String name) {
+  public void abort(String name, boolean mayStraggle) {
     LocalTransaction transaction = open.get(name);
     if (transaction != null
         && transaction.mayBePrepared()
         && node.outcome(name, false) instanceof SegmentNode.Outcome.Committed(long timestamp)) {
-      commit(name, timestamp);
+      commit(name, timestamp, mayStraggle);
     } else {
-      discard(name);
+      finish(name, mayStraggle, LocalTransaction::abort);
     }
   }
 
-  private void discard(String name) {
+  private void finish(String name, boolean mayStraggle, Consumer<LocalTransaction> outcome) {
     LocalTransaction transaction;
     synchronized (this) {
-      recentlyAborted.add(name);
+      if (mayStraggle) {
+        recentlyEnded.add(name);
+      }
       transaction = open.get(name);
     }
     if (transaction != null) {
-      transaction.abort();
+      outcome.accept(transaction);
       open.remove(name);
     }
+  }
+
+  /// Makes all outcomes so far durable.
+  public void sync() {
+    Fanout.forEach(shards.all(), new Cancellation(), shard -> shard.store().sync());
   }
 
   /// Finishes, without their coordinators, the transactions whose outcome the MetaStore decides.
@@ -90,12 +113,16 @@ public final class Participant {
     open.forEach(
         (name, transaction) -> {
           switch (node.outcome(name, transaction.isRecovered())) {
-            case SegmentNode.Outcome.Committed(long timestamp) -> commit(name, timestamp);
-            case SegmentNode.Outcome.Aborted _ -> discard(name);
+            case SegmentNode.Outcome.Committed(long timestamp) -> commit(name, timestamp, true);
+            case SegmentNode.Outcome.Aborted _ -> finish(name, true, LocalTransaction::abort);
             case SegmentNode.Outcome.Undecided _ -> {}
           }
         });
-    node.releaseOrphanedRecords(this::commit);
+    node.releaseOrphanedRecords(
+        commits -> {
+          commits.forEach((name, timestamp) -> commit(name, timestamp, false));
+          sync();
+        });
   }
 
   /// Whether a transaction that a shard holds as prepared had committed at `snapshot`.

@@ -1,13 +1,11 @@
 package skein.segment.shard;
 
-import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +13,7 @@ import skein.core.plan.PlanNode;
 import skein.engine.block.RowGroup;
 import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.QueryContext;
+import skein.segment.client.Command;
 import skein.segment.client.QuerySpec;
 import skein.segment.slice.LocalData;
 import skein.storage.TableRead;
@@ -24,17 +23,17 @@ public final class ShardAccess implements LocalData, AutoCloseable {
   private final Shards shards;
   private final Participant participant;
   private final QuerySpec query;
-  private final @Nullable String transaction;
+  private final @Nullable Command command;
   private final Queue<TableRead> reads = new ConcurrentLinkedQueue<>();
   private final Map<String, Boolean> committed = new ConcurrentHashMap<>();
-  private volatile boolean wrote;
+  private final Map<Long, Long> writtenRows = new ConcurrentHashMap<>();
 
   public ShardAccess(
-      Shards shards, Participant participant, QuerySpec query, @Nullable String transaction) {
+      Shards shards, Participant participant, QuerySpec query, @Nullable Command command) {
     this.shards = shards;
     this.participant = participant;
     this.query = query;
-    this.transaction = transaction;
+    this.command = command;
   }
 
   @Override
@@ -58,22 +57,21 @@ public final class ShardAccess implements LocalData, AutoCloseable {
 
   @Override
   public BatchSink sink(PlanNode.Insert insert, QueryContext context) {
-    checkState(transaction != null, "an insert needs a transaction");
-    String name = transaction;
+    String name = requireNonNull(command).transaction();
     return new InsertSink(
         insert,
         shards.holding(insert.target()),
         query.shardMap().shardCount(),
-        () -> {
-          wrote = true;
-          return participant.join(name);
+        store -> {
+          participant.join(name).in(store);
+          return store.writer(name, context.memory());
         },
+        writtenRows,
         context);
   }
 
-  /// The tables of which the transaction has rows here, or none if this query stored no row.
-  public Set<Long> writtenTables() {
-    return wrote ? participant.writtenTables(requireNonNull(transaction)) : Set.of();
+  public Map<Long, Long> writtenRows() {
+    return writtenRows;
   }
 
   @Override

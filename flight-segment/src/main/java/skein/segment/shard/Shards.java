@@ -78,7 +78,7 @@ public final class Shards implements AutoCloseable {
 
   /// Only a coordinator that lost its lease can have a snapshot below the floor. Call this after
   /// the reads have been opened.
-  void checkSnapshot(long snapshot) {
+  public void checkSnapshot(long snapshot) {
     if (snapshot < floor) {
       throw SqlError.of(SqlState.SNAPSHOT_TOO_OLD, "snapshot too old")
           .hint(

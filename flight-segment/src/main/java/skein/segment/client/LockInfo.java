@@ -1,0 +1,18 @@
+package skein.segment.client;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import skein.core.catalog.LockMode;
+
+/// A table lock that a transaction holds in a segment, or a lock of any kind that it waits for.
+///
+/// @param transaction null for a statement that only reads, outside any transaction
+/// @param mode null for a row or a unique key
+/// @param blockers the transactions that it waits for; empty once it is granted
+public record LockInfo(
+    int segment,
+    @Nullable String transaction,
+    long tableId,
+    @Nullable LockMode mode,
+    boolean granted,
+    List<String> blockers) {}
