@@ -63,7 +63,8 @@ public record Prepared(
         .collect(Collectors.toSet());
   }
 
-  private static SqlError conflict(SqlState state, String event) { return SqlError.of(state, "could not commit, because %s meanwhile", event)
+  private static SqlError conflict(SqlState state, String event) {
+    return SqlError.of(state, "could not commit, because %s meanwhile", event)
         .hint("Nothing was written. Run the transaction again.");
   }
 }

@@ -18,7 +18,9 @@ final class WaitGraph {
 
   /// The greatest loses. The oldest transaction never loses to one like it, so it makes progress.
   private static final Comparator<Wait> BY_DISPENSABILITY =
-      Comparator.comparing((Wait wait) -> wait.isForTable() && wait.hasTimeout()).thenComparing(wait -> wait.waiter().isFirstToWrite()).thenComparingLong(wait -> wait.waiter().beganMillis())
+      Comparator.comparing((Wait wait) -> wait.isForTable() && wait.hasTimeout())
+          .thenComparing(wait -> wait.waiter().isFirstToWrite())
+          .thenComparingLong(wait -> wait.waiter().beganMillis())
           .thenComparing(wait -> wait.waiter().transaction());
 
   private final ListMultimap<String, Wait> byWaiter =

@@ -83,7 +83,14 @@ public final class Waits {
           Command command = wait.waiter().command();
           if (command != null && !wait.end().isDone()) {
             for (String holder : wait.obstacle().blockers().get()) {
-              edges.add(new Wait(segment, id, command, holder, wait.obstacle().mode() != null, wait.waiter().timeoutMillis() > 0));
+              edges.add(
+                  new Wait(
+                      segment,
+                      id,
+                      command,
+                      holder,
+                      wait.obstacle().mode() != null,
+                      wait.waiter().timeoutMillis() > 0));
             }
           }
         });
