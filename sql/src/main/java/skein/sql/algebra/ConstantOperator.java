@@ -5,20 +5,19 @@ import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.ReturnTypes;
-import skein.core.plan.Expr;
 import skein.core.type.SqlType;
 import skein.core.value.Bytes;
 import skein.core.value.Datum;
+import skein.sql.varying.Varying;
 
 /// A value other than NULL, as a function without arguments. Calcite would compare and convert a
 /// literal by its own rules, which are not PostgreSQL's.
-public final class ConstantOperator extends SqlFunction {
-  private final Datum value;
-  private final SqlType type;
+final class ConstantOperator extends SqlFunction {
+  private final Varying<Datum> value;
 
-  ConstantOperator(Datum value, SqlType type) {
+  ConstantOperator(Varying<Datum> value, SqlType type) {
     super(
-        value instanceof Bytes bytes
+        value.isFixed() && value.value() instanceof Bytes bytes
             ? HexFormat.of().formatHex(bytes.data(), bytes.start(), bytes.end())
             : value.toString(),
         SqlKind.OTHER_FUNCTION,
@@ -27,10 +26,9 @@ public final class ConstantOperator extends SqlFunction {
         null,
         SqlFunctionCategory.SYSTEM);
     this.value = value;
-    this.type = type;
   }
 
-  public Expr.Constant constant() {
-    return new Expr.Constant(value, type);
+  Varying<Datum> value() {
+    return value;
   }
 }

@@ -32,6 +32,7 @@ import skein.engine.function.Cast;
 import skein.engine.function.CastContext;
 import skein.engine.function.FunctionCatalog;
 import skein.engine.function.Overload;
+import skein.sql.varying.Varying;
 
 /// Makes Calcite's scalar expressions. Nothing is converted, folded or simplified here: the caller
 /// casts the values that meet to one type.
@@ -88,30 +89,41 @@ public final class Rex {
   }
 
   public static RexNode constant(@Nullable Datum value, SqlType type) {
-    if (value == null) {
-      return BUILDER.makeNullLiteral(Types.of(type));
-    }
+    return value == null
+        ? BUILDER.makeNullLiteral(Types.of(type))
+        : varying(Varying.fixed(value), type);
+  }
+
+  /// A constant that may be another in the next execution.
+  public static RexNode varying(Varying<Datum> value, SqlType type) {
     if (type.kind() == TypeKind.BOOLEAN) {
-      return value.asBoolean() ? TRUE : FALSE;
+      return value.value().asBoolean() ? TRUE : FALSE;
     }
-    return BUILDER.makeCall(Types.of(type), new ConstantOperator(value, type), List.of());
+    Varying<Datum> named = value.isFixed() ? value : value.trace().representative(value, type);
+    return BUILDER.makeCall(Types.of(type), new ConstantOperator(named, type), List.of());
   }
 
   /// The value of an expression that is a plain constant, or null if it is anything else.
   public static Expr.@Nullable Constant asConstant(RexNode expression) {
+    Varying<Datum> value = valueOf(expression);
+    return value != null || expression instanceof RexLiteral
+        ? new Expr.Constant(value == null ? null : value.value(), type(expression))
+        : null;
+  }
+
+  /// The value of a plain constant other than NULL, without tying the plan to it; otherwise null.
+  public static @Nullable Varying<Datum> valueOf(RexNode expression) {
     if (expression instanceof RexCall call && call.op instanceof ConstantOperator operator) {
-      return operator.constant();
+      return operator.value();
     }
     if (!(expression instanceof RexLiteral literal)) {
       return null;
     }
-    Datum value =
-        switch (literal.getValue()) {
-          case null -> null;
-          case Boolean truth -> Datum.of(truth);
-          default -> Datum.of(RexLiteral.longValue(literal));
-        };
-    return new Expr.Constant(value, type(literal));
+    return switch (literal.getValue()) {
+      case null -> null;
+      case Boolean truth -> Varying.fixed(Datum.of(truth));
+      default -> Varying.fixed(Datum.of(RexLiteral.longValue(literal)));
+    };
   }
 
   public static RexNode call(Overload function, List<RexNode> arguments, SqlType result) {

@@ -18,7 +18,6 @@ import skein.sql.distribution.JoinPlacement.Side;
 import skein.sql.distribution.Locus.Partitioned;
 import skein.sql.distribution.Locus.Replicated;
 import skein.sql.distribution.Locus.Single;
-import skein.sql.distribution.Locus.Site;
 import skein.sql.distribution.Locus.Whole;
 import skein.sql.estimate.Estimator;
 import skein.sql.expression.Expressions;
@@ -27,6 +26,7 @@ import skein.sql.logical.Measures;
 import skein.sql.logical.Node;
 import skein.sql.logical.Node.Branch;
 import skein.sql.logical.Node.Measure;
+import skein.sql.varying.Trace;
 
 /// Adds the motions that a plan needs, and splits aggregates, sorts and limits around them.
 ///
@@ -45,10 +45,10 @@ public final class Distributor {
   private final WritePlacement writes;
   private final int segmentCount;
 
-  public Distributor(Environment environment, Columns columns, Estimator estimator) {
+  public Distributor(Environment environment, Columns columns, Estimator estimator, Trace trace) {
     this.columns = columns;
     this.estimator = estimator;
-    this.directDispatch = new DirectDispatch(columns, environment.shardCount());
+    this.directDispatch = new DirectDispatch(columns, environment.shardCount(), trace);
     this.segmentCount = environment.segmentCount();
     this.writes = new WritePlacement(directDispatch, segmentCount);
   }
@@ -64,7 +64,7 @@ public final class Distributor {
       case Node.Scan scan -> new Placed(scan, locusOf(scan));
       case Node.Values _ -> new Placed(node, new Replicated(Site.ANYWHERE));
       case Node.External(_, PlanNode.CsvScan _) ->
-          new Placed(node, segmentCount == 1 ? new Single(Site.SEGMENT) : Partitioned.STREWN);
+          new Placed(node, segmentCount == 1 ? new Single(Site.ANY_SEGMENT) : Partitioned.STREWN);
       case Node.External _ -> new Placed(node, new Single(Site.COORDINATOR));
       case Node.Join join -> join(join, needed.union(join.reads()));
       case Node.Union union -> union(union);
@@ -81,7 +81,7 @@ public final class Distributor {
               .under(new Node.Series(input.node(), start, stop, step, id));
       case Node.Compute compute -> compute(input, compute.assignments());
       case Node.Aggregate aggregate -> aggregate(input, aggregate);
-      case Node.Sort sort -> sort(input, sort);
+      case Node.Sort sort -> sort(input.onItsOnlySegment(), sort);
       case Node.Insert insert -> writes.insert(input, insert);
       case Node.Claim claim -> writes.claim(input, claim);
       case Node.Motion _ -> throw new IllegalArgumentException("the plan is already distributed");
@@ -97,12 +97,12 @@ public final class Distributor {
 
   private Locus locusOf(Node.Scan scan) {
     if (segmentCount == 1) {
-      return new Single(Site.SEGMENT);
+      return new Single(Site.ANY_SEGMENT);
     }
     return switch (scan.table().distribution()) {
       case Distribution.Randomly _ -> Partitioned.STREWN;
       case Distribution.Replicated _ ->
-          evaluating(scan.conditions(), new Placed(scan, new Replicated(Site.SEGMENT))).locus();
+          evaluating(scan.conditions(), new Placed(scan, new Replicated(Site.ANY_SEGMENT))).locus();
       case Distribution.Hashed(var columnIds) -> {
         List<Integer> keys = columnIds.stream().map(scan::idOf).toList();
         yield new Partitioned(
@@ -142,9 +142,13 @@ public final class Distributor {
     if (input.node() instanceof Node.Insert && input.locus() instanceof Replicated) {
       return countOfOneCopy(input.node(), whole.measures().getFirst());
     }
+    if (keys.isEmpty() && input.onItsOnlySegment().locus() instanceof Whole) {
+      return aggregate(
+          input.onItsOnlySegment().computedOnce(), Phase.SINGLE, keys, whole.measures());
+    }
     if (!(input.locus() instanceof Partitioned locus)
         || locus.positionsIn(keys) != null
-        || (locus.onlyShard() != null && !keys.isEmpty())) {
+        || locus.onlyShard() != null) {
       return aggregate(input.computedOnce(), Phase.SINGLE, keys, whole.measures());
     }
     double groups = estimator.rows(whole);

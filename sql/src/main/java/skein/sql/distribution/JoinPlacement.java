@@ -7,12 +7,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 import skein.core.plan.JoinKind;
 import skein.core.plan.PlanNode.JoinKey;
 import skein.sql.distribution.Locus.Partitioned;
 import skein.sql.distribution.Locus.Replicated;
 import skein.sql.distribution.Locus.Single;
-import skein.sql.distribution.Locus.Site;
 import skein.sql.distribution.Locus.Whole;
 import skein.sql.expression.Expressions;
 import skein.sql.logical.Node;
@@ -55,7 +55,10 @@ final class JoinPlacement {
   }
 
   private Option inOneProcess(Whole left, Whole right) {
-    Site site = Objects.requireNonNullElse(left.site().meet(right.site()), Site.SEGMENT);
+    Site site =
+        Objects.requireNonNullElse(
+            left.site().meet(right.site()),
+            left.site().equals(Site.COORDINATOR) ? right.site() : left.site());
     boolean isRepeatable =
         left instanceof Replicated
             && right instanceof Replicated
@@ -91,6 +94,10 @@ final class JoinPlacement {
       }
       options.add(hashedOn(IntStream.range(0, join.keys().size()).boxed().toList()));
     }
+    Option local = onOneSegment();
+    if (local != null) {
+      options.add(local);
+    }
     options.add(gathered());
     return options;
   }
@@ -105,6 +112,16 @@ final class JoinPlacement {
     Placed right = build.placed().hashedOn(build.keysAt(positions));
     return new Option(
         left, right, meet((Partitioned) left.locus(), (Partitioned) right.locus()), cost);
+  }
+
+  /// For sides that are all on one shard's segment, or can be computed there.
+  private @Nullable Option onOneSegment() {
+    if (probe.placed().onItsOnlySegment().locus() instanceof Whole left
+        && build.placed().onItsOnlySegment().locus() instanceof Whole right) {
+      Site site = left.site().meet(right.site());
+      return site == null ? null : new Option(probe.placed(), build.placed(), new Single(site), 0);
+    }
+    return null;
   }
 
   private Option gathered() {
@@ -138,7 +155,10 @@ final class JoinPlacement {
           (decidesOnBuildRows() ? none : left.keys().get(part))
               .union(decidesOnProbeRows() ? none : right.keys().get(part)));
     }
-    boolean sameShard = Objects.equals(left.onlyShard(), right.onlyShard());
+    boolean sameShard =
+        left.onlyShard() != null
+            && right.onlyShard() != null
+            && Site.areSame(left.onlyShard(), right.onlyShard());
     return new Partitioned(keys, sameShard ? left.onlyShard() : null);
   }
 

@@ -5,24 +5,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
+import skein.sql.varying.Varying;
 
 /// Where the rows of a node are.
 sealed interface Locus {
-  /// Where a node that is not spread over the segments can run.
-  enum Site {
-    ANYWHERE,
-    COORDINATOR,
-    SEGMENT;
-
-    /// Where two nodes can both run; null if nowhere.
-    @Nullable Site meet(Site other) {
-      if (this == ANYWHERE || this == other) {
-        return other;
-      }
-      return other == ANYWHERE ? this : null;
-    }
-  }
-
   /// Each process that runs the node gets all its rows.
   sealed interface Whole extends Locus {
     Site site();
@@ -39,7 +25,8 @@ sealed interface Locus {
   /// @param keys for each part of the key that was hashed, the columns that hold its value; empty
   ///   if the rows are strewn
   /// @param onlyShard the shard that has all the rows, if one is known to
-  record Partitioned(List<ImmutableBitSet> keys, @Nullable Integer onlyShard) implements Locus {
+  record Partitioned(List<ImmutableBitSet> keys, @Nullable Varying<Integer> onlyShard)
+      implements Locus {
     static final Partitioned STREWN = new Partitioned(List.of(), null);
 
     static Partitioned hashedOn(List<Integer> columns) {

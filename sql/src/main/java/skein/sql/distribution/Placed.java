@@ -7,8 +7,8 @@ import skein.core.plan.SortKey;
 import skein.sql.distribution.Locus.Partitioned;
 import skein.sql.distribution.Locus.Replicated;
 import skein.sql.distribution.Locus.Single;
-import skein.sql.distribution.Locus.Site;
 import skein.sql.logical.Node;
+import skein.sql.varying.Varying;
 
 /// A node and its locus, with the motions that change that.
 record Placed(Node node, Locus locus) {
@@ -20,6 +20,13 @@ record Placed(Node node, Locus locus) {
   /// For work whose result may differ from one process to the next.
   Placed computedOnce() {
     return locus instanceof Replicated(Site site) ? new Placed(node, new Single(site)) : this;
+  }
+
+  /// If one shard has all the rows, has the node run only on its segment.
+  Placed onItsOnlySegment() {
+    return locus instanceof Partitioned partitioned && partitioned.onlyShard() != null
+        ? new Placed(node, new Single(Site.segmentOf(partitioned.onlyShard())))
+        : this;
   }
 
   /// Brings all rows to one process, keeping any order that they have.
@@ -39,7 +46,7 @@ record Placed(Node node, Locus locus) {
   Placed everywhere() {
     return locus instanceof Replicated
         ? this
-        : new Placed(move(new Motion.Broadcast(), List.of()), new Replicated(Site.SEGMENT));
+        : new Placed(move(new Motion.Broadcast(), List.of()), new Replicated(Site.ANY_SEGMENT));
   }
 
   /// Has each row on the segment that `keys` hash to.
@@ -67,15 +74,10 @@ record Placed(Node node, Locus locus) {
 
   /// Only one process sends replicated rows, so that they count once.
   private Node move(Motion kind, List<SortKey> order) {
-    Placement senders =
-        switch (locus) {
-          case Partitioned(_, Integer shard) when shard != null -> new Placement.OneSegment(shard);
-          case Partitioned _ -> new Placement.AllSegments();
-          case Locus.Whole whole ->
-              whole.site() == Site.SEGMENT
-                  ? new Placement.OneSegment(0)
-                  : new Placement.Coordinator();
-        };
+    Varying<Placement> senders =
+        onItsOnlySegment().locus instanceof Locus.Whole whole
+            ? whole.site().placement()
+            : Varying.fixed(new Placement.AllSegments());
     return new Node.Motion(node, senders, kind, order);
   }
 

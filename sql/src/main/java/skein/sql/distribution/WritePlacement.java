@@ -3,14 +3,13 @@ package skein.sql.distribution;
 import java.util.List;
 import skein.core.catalog.Distribution;
 import skein.core.catalog.Table;
-import skein.sql.distribution.Locus.Partitioned;
-import skein.sql.distribution.Locus.Site;
 import skein.sql.logical.Node;
+import skein.sql.varying.Varying;
 
 /// Brings each row of a write to the segment that stores it, or is to.
 record WritePlacement(DirectDispatch directDispatch, int segmentCount) {
   Placed insert(Placed input, Node.Insert insert) {
-    Placed rows = segmentCount == 1 ? input.at(Site.SEGMENT) : route(input, insert);
+    Placed rows = segmentCount == 1 ? input.at(Site.PRIMARY) : route(input, insert);
     return rows.under(
         new Node.Insert(
             rows.node(), insert.target(), insert.ids(), insert.onlyIf(), insert.arbiters()));
@@ -19,7 +18,7 @@ record WritePlacement(DirectDispatch directDispatch, int segmentCount) {
   Placed claim(Placed input, Node.Claim claim) {
     Placed rows;
     if (segmentCount == 1 || claim.target().distribution() instanceof Distribution.Replicated) {
-      rows = input.at(Site.SEGMENT);
+      rows = input.at(Site.PRIMARY);
     } else {
       rows = hasNotMoved(input.node(), claim.rowId()) ? input : input.toOwner(claim.rowId());
     }
@@ -38,13 +37,10 @@ record WritePlacement(DirectDispatch directDispatch, int segmentCount) {
       case Distribution.Hashed(var columnIds) -> {
         List<Integer> keys =
             columnIds.stream().map(id -> insert.ids().get(target.indexOf(id))).toList();
-        Integer shard =
-            input.node() instanceof Node.Values values
-                ? directDispatch.shardOf(values, keys)
-                : null;
-        yield shard == null
+        Varying<Integer> shard = directDispatch.shardToStore(input.node(), keys);
+        yield shard == null || input.isHashedOn(keys)
             ? input.hashedOn(keys)
-            : new Placed(input.node(), new Partitioned(List.of(), shard));
+            : input.onItsOnlySegment().at(Site.segmentOf(shard));
       }
     };
   }

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import org.apache.calcite.util.ImmutableBitSet;
 import skein.core.catalog.Table;
 import skein.core.catalog.TableStatistics;
@@ -16,6 +17,7 @@ import skein.sql.command.Environment;
 import skein.sql.expression.Expressions;
 import skein.sql.logical.Node;
 import skein.sql.logical.PartitionPruner;
+import skein.sql.varying.Execution;
 
 /// Estimates the rows of the nodes of one statement, and the values of their columns.
 public final class Estimator {
@@ -24,12 +26,21 @@ public final class Estimator {
   private static final double FILE_ROWS = 1_000_000;
 
   private final Environment environment;
+  private final Execution constants;
+  private final IdentityHashMap<Node, List<Table>> leaves = new IdentityHashMap<>();
   private final IdentityHashMap<Node, Double> rowCounts = new IdentityHashMap<>();
   private final IdentityHashMap<Node, Map<Integer, Profile>> profiles = new IdentityHashMap<>();
   private final IdentityHashMap<Node, StoredRows> stored = new IdentityHashMap<>();
 
-  public Estimator(Environment environment) {
+  public Estimator(Environment environment, Execution constants) {
     this.environment = environment;
+    this.constants = constants;
+  }
+
+  /// The tables that the scan must read.
+  public List<Table> leaves(Node.Scan scan) {
+    return leaves.computeIfAbsent(
+        scan, _ -> PartitionPruner.leaves(scan, environment.catalog(), constants));
   }
 
   /// At least 1, and for all segments together.
@@ -64,12 +75,16 @@ public final class Estimator {
 
   /// For conditions on the rows of `node`.
   public Selectivity selectivity(Node node) {
-    return new Selectivity(column -> profile(node, column));
+    return selectivity(column -> profile(node, column));
+  }
+
+  public Selectivity selectivity(IntFunction<Profile> columns) {
+    return new Selectivity(columns, constants);
   }
 
   /// For the scan's own conditions.
   public Selectivity storedSelectivity(Node.Scan scan) {
-    return new Selectivity(column -> stored(scan).profile(scan.column(column)));
+    return selectivity(column -> stored(scan).profile(scan.column(column)));
   }
 
   /// How many different combinations of values the columns have.
@@ -106,14 +121,14 @@ public final class Estimator {
     };
   }
 
-  private static double length(Node.Series series) {
+  private double length(Node.Series series) {
     double length = (position(series.stop()) - position(series.start())) / position(series.step());
     return Double.isFinite(length) ? Math.max(length + 1, 1) : SERIES_ROWS;
   }
 
-  private static double position(Expr expression) {
+  private double position(Expr expression) {
     return expression instanceof Expr.Constant(var value, var type)
-        ? Profile.position(value, type)
+        ? Profile.position(constants.resolveOrNull(value), type)
         : Double.NaN;
   }
 
@@ -198,7 +213,7 @@ public final class Estimator {
         scan,
         _ -> {
           var partitions = new ArrayList<TableStatistics>();
-          for (Table leaf : PartitionPruner.leaves(scan, environment.catalog())) {
+          for (Table leaf : leaves(scan)) {
             partitions.add(environment.statistics().apply(leaf.id()));
           }
           return new StoredRows(partitions);

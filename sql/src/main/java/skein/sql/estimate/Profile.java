@@ -36,7 +36,7 @@ public record Profile(double domain, double distinct, double nullShare, double m
     return unscaled / Math.pow(10, type.scale());
   }
 
-  boolean hasRange() {
+  public boolean hasRange() {
     return Double.isFinite(max - min);
   }
 

@@ -11,11 +11,13 @@ import skein.core.type.TypeKind;
 import skein.engine.function.FunctionCatalog;
 import skein.engine.function.Notation;
 import skein.sql.expression.Expressions;
+import skein.sql.varying.Execution;
 
 /// Estimates the share of rows that meet conditions.
 ///
 /// @param columns the profile of each column, by id
-public record Selectivity(IntFunction<Profile> columns) {
+/// @param constants tells the values of stand-ins
+public record Selectivity(IntFunction<Profile> columns, Execution constants) {
   private static final double UNKNOWN_SHARE = 1.0 / 3;
   private static final double PATTERN_SHARE = 0.05;
 
@@ -82,7 +84,7 @@ public record Selectivity(IntFunction<Profile> columns) {
       return columns.apply(input.index());
     }
     if (expression instanceof Expr.Constant(var value, var type)) {
-      double position = Profile.position(value, type);
+      double position = Profile.position(constants.resolveOrNull(value), type);
       return new Profile(1, 1, value == null ? 1 : 0, position, position);
     }
     Expr uncast = Expressions.castOperand(expression);
@@ -131,7 +133,7 @@ public record Selectivity(IntFunction<Profile> columns) {
         || !(compare.right() instanceof Expr.Constant(var value, var type))) {
       return null;
     }
-    double bound = Profile.position(value, type);
+    double bound = Profile.position(constants.resolveOrNull(value), type);
     Profile profile = profile(compare.left());
     if (!Double.isFinite(bound) || !profile.hasRange()) {
       return null;

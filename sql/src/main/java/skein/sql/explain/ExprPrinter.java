@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import skein.core.plan.AggregateCall;
 import skein.core.plan.Expr;
+import skein.core.plan.IndexSearch;
 import skein.core.plan.SortKey;
 import skein.core.type.SqlType;
 import skein.core.type.TypeKind;
@@ -62,6 +63,35 @@ record ExprPrinter(List<String> columns, ZoneId zone) {
         + "("
         + (call.argument() == null ? "*" : print(call.argument()))
         + ")";
+  }
+
+  /// Each index with the columns that it is searched by. The filter shows their values.
+  static String print(IndexSearch search) {
+    return switch (search) {
+      case IndexSearch.Lookup(var index, var ranges) -> {
+        IndexSearch.Range range = ranges.getFirst();
+        var columns = new StringJoiner(", ", index.name() + " (", ")");
+        index
+            .columns()
+            .subList(0, range.prefix().size())
+            .forEach(column -> columns.add(column.name()));
+        if (range.low() != null || range.high() != null) {
+          columns.add("range of " + index.columns().get(range.prefix().size()).name());
+        }
+        yield columns + (ranges.size() > 1 ? " " + ranges.size() + " times" : "");
+      }
+      case IndexSearch.JoinKeys(var index, int id) ->
+          index.name() + " (" + index.columns().getFirst().name() + " from #" + id + ")";
+      case IndexSearch.AllOf(var parts) -> bitmap("Bitmap And", parts);
+      case IndexSearch.AnyOf(var parts) -> bitmap("Bitmap Or", parts);
+    };
+  }
+
+  private static String bitmap(String title, List<IndexSearch> parts) {
+    return parts.stream()
+        .map(ExprPrinter::print)
+        .distinct()
+        .collect(Collectors.joining(", ", title + " [", "]"));
   }
 
   String printColumns(List<Integer> positions) {

@@ -15,6 +15,7 @@ import skein.core.catalog.Column;
 import skein.core.catalog.QualifiedName;
 import skein.core.catalog.Table;
 import skein.core.plan.AggregateCall;
+import skein.core.plan.IndexSearch;
 import skein.core.plan.JoinKind;
 import skein.core.plan.PlanNode;
 import skein.core.plan.PlanNode.RuntimeFilter;
@@ -131,6 +132,9 @@ public final class PlanPrinter {
               + " of "
               + environment.catalog().leaves(table).size());
     }
+    if (scan.search() != null) {
+      details.add("Index: " + ExprPrinter.print(scan.search()));
+    }
     if (scan.filter() != null) {
       details.add("Filter: " + stored.print(scan.filter()));
     }
@@ -139,7 +143,7 @@ public final class PlanPrinter {
           "Uses runtime filters: " + runtimeFilters(scan.runtimeFilters(), stored.columns()));
     }
     return new Entry(
-        "Scan " + name(scan.table()),
+        (scan.search() == null ? "Scan " : "Index Scan ") + name(scan.table()),
         details,
         Lists.transform(scan.outputs(), stored.columns()::get));
   }
@@ -164,11 +168,29 @@ public final class PlanPrinter {
     if (!join.runtimeFilters().isEmpty()) {
       details.add("Makes runtime filters: " + runtimeFilters(join.runtimeFilters(), buildKeys));
     }
-    String method = join.keys().isEmpty() ? "Nested Loop " : "Hash ";
+    String method = join.keys().isEmpty() ? "Nested Loop " : drivesIndex(join) ? "Index " : "Hash ";
     return new Entry(
         method + name(join.kind()) + "Join" + equalities,
         details,
         Lists.transform(join.outputs(), both.columns()::get));
+  }
+
+  private static boolean drivesIndex(PlanNode.Join join) {
+    return join.probe().preorder().stream()
+        .anyMatch(
+            node ->
+                node instanceof PlanNode.Scan scan
+                    && scan.search() != null
+                    && waitsFor(scan.search(), join));
+  }
+
+  private static boolean waitsFor(IndexSearch search, PlanNode.Join join) {
+    return switch (search) {
+      case IndexSearch.JoinKeys(_, int id) ->
+          join.runtimeFilters().stream().anyMatch(filter -> filter.id() == id);
+      case IndexSearch.AllOf(var parts) -> parts.stream().anyMatch(part -> waitsFor(part, join));
+      case IndexSearch.Lookup _, IndexSearch.AnyOf _ -> false;
+    };
   }
 
   private static Entry aggregate(PlanNode.Aggregate aggregate, ExprPrinter input) {

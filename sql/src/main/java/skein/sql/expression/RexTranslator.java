@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
@@ -15,10 +16,12 @@ import skein.core.error.SqlError;
 import skein.core.plan.Expr;
 import skein.core.plan.Expr.Comparison;
 import skein.core.type.SqlType;
+import skein.core.value.Datum;
 import skein.engine.function.CastContext;
 import skein.engine.function.FunctionCatalog;
 import skein.sql.algebra.EngineOperator;
 import skein.sql.algebra.Rex;
+import skein.sql.varying.Varying;
 
 /// Turns Calcite's expressions into the engine's, simplifying them on the way.
 ///
@@ -29,15 +32,18 @@ public record RexTranslator(Simplifier simplifier, List<Expr> inputs, ImmutableB
     if (expression instanceof RexInputRef input) {
       return inputs.get(input.getIndex());
     }
-    Expr constant = Rex.asConstant(expression);
-    if (constant != null) {
-      return constant;
+    Varying<Datum> value = Rex.valueOf(expression);
+    if (value != null) {
+      return simplifier.constant(value, Rex.type(expression));
+    }
+    if (expression instanceof RexLiteral) {
+      return new Expr.Constant(null, Rex.type(expression));
     }
     if (expression.isA(SqlKind.SEARCH)) {
       return translate(RexUtil.expandSearch(Rex.BUILDER, null, expression));
     }
     if (expression instanceof RexCall call) {
-      return apply(call, translate(call.operands));
+      return apply(call, reachable(call));
     }
     throw SqlError.unsupported("this form of correlated subquery");
   }
@@ -48,6 +54,27 @@ public record RexTranslator(Simplifier simplifier, List<Expr> inputs, ImmutableB
       translated.add(translate(expression));
     }
     return translated;
+  }
+
+  /// The operands, without those that a constant condition cuts off. They would often be folded
+  /// only to fail, as does the error of a constraint that is met.
+  private List<Expr> reachable(RexCall call) {
+    var operands = new ArrayList<Expr>(call.operands.size());
+    for (RexNode written : call.operands) {
+      boolean isResult = call.isA(SqlKind.CASE) && operands.size() % 2 == 1;
+      boolean isChosen = isResult && operands.getLast().equals(Expressions.TRUE);
+      if (isResult && !isChosen && operands.getLast() instanceof Expr.Constant) {
+        operands.removeLast();
+        continue;
+      }
+      operands.add(translate(written));
+      if (isChosen
+          || (call.isA(SqlKind.AND) && operands.getLast().equals(Expressions.FALSE))
+          || (call.isA(SqlKind.OR) && operands.getLast().equals(Expressions.TRUE))) {
+        break;
+      }
+    }
+    return operands;
   }
 
   private Expr apply(RexCall call, List<Expr> operands) {

@@ -1,7 +1,6 @@
 package skein.sql.expression;
 
 import static skein.sql.expression.Expressions.FALSE;
-import static skein.sql.expression.Expressions.TRUE;
 
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -14,26 +13,42 @@ import skein.core.plan.Expr;
 import skein.core.plan.Expr.Comparison;
 import skein.core.type.SqlType;
 import skein.core.value.Datum;
+import skein.engine.function.FunctionCatalog;
 import skein.engine.function.Notation;
 import skein.engine.function.Overload;
+import skein.engine.function.Volatility;
 import skein.engine.kernel.ConstantEvaluator;
+import skein.sql.varying.Execution;
+import skein.sql.varying.Trace;
+import skein.sql.varying.Varying;
 
 /// Builds expressions from operands that are already simple. Only the engine computes constants. An
 /// expression that fails stays as it is, to fail for the rows that reach it, if any do.
 public final class Simplifier {
   private static final Expr UNKNOWN = new Expr.Constant(null, SqlType.BOOLEAN);
 
-  private final ZoneId zone;
-  private final long nowMicros;
+  /// What computing a constant gave.
+  private record Outcome(@Nullable Datum value, boolean hasFailed) {}
 
-  public Simplifier(ZoneId zone, long nowMicros) {
+  private final ZoneId zone;
+  private final Varying<Long> now;
+  private final Trace trace;
+
+  public Simplifier(ZoneId zone, Varying<Long> now, Trace trace) {
     this.zone = zone;
-    this.nowMicros = nowMicros;
+    this.now = now;
+    this.trace = trace;
   }
 
-  /// The value of an expression that reads no column, or its error.
+  /// The value of an expression that reads no column, or its error. It may be a stand-in.
   public @Nullable Datum evaluate(Expr expression) {
-    return ConstantEvaluator.evaluate(expression, zone, nowMicros);
+    return expression instanceof Expr.Constant constant
+        ? constant.value()
+        : result(trace.compute(values -> compute(expression, values)), expression.type()).value();
+  }
+
+  Expr.Constant constant(Varying<Datum> value, SqlType type) {
+    return new Expr.Constant(trace.standIn(value, type), type);
   }
 
   Expr call(Overload function, List<Expr> arguments, SqlType type) {
@@ -61,7 +76,7 @@ public final class Simplifier {
     if (comparison != Comparison.NOT_DISTINCT && anyIsNull(List.of(left, right))) {
       return UNKNOWN;
     }
-    return fold(UnwrapCasts.from(new Expr.Compare(comparison, left, right)));
+    return fold(UnwrapCasts.from(new Expr.Compare(comparison, left, right), trace));
   }
 
   Expr inList(Expr value, List<Expr> candidates) {
@@ -78,7 +93,7 @@ public final class Simplifier {
       var only = new Expr.Constant(constants.getFirst(), candidates.getFirst().type());
       tests.addFirst(compare(Comparison.EQUAL, value, only));
     } else if (!constants.isEmpty()) {
-      tests.addFirst(fold(UnwrapCasts.from(new Expr.In(value, List.copyOf(constants)))));
+      tests.addFirst(fold(UnwrapCasts.from(new Expr.In(value, List.copyOf(constants)), trace)));
     }
     return Conditions.or(tests);
   }
@@ -92,15 +107,13 @@ public final class Simplifier {
         : new Expr.IsNull(value);
   }
 
+  /// @param operands end with the ELSE, or with the only constant condition, which is true, and its
+  ///   result
   static Expr caseWhen(List<Expr> operands, SqlType type) {
-    var kept = new ArrayList<Expr>();
-    int index = 0;
-    for (; index + 1 < operands.size() && !operands.get(index).equals(TRUE); index += 2) {
-      if (!(operands.get(index) instanceof Expr.Constant)) {
-        kept.addAll(operands.subList(index, index + 2));
-      }
+    var kept = new ArrayList<>(operands);
+    if (kept.size() % 2 == 0) {
+      kept.remove(kept.size() - 2);
     }
-    kept.add(operands.get(Math.min(index + 1, operands.size() - 1)));
     return kept.size() == 1 ? kept.getFirst() : new Expr.Case(kept, type);
   }
 
@@ -127,11 +140,32 @@ public final class Simplifier {
         return expression;
       }
     }
-    try {
-      return new Expr.Constant(evaluate(expression), expression.type());
-    } catch (SqlError _) {
-      return expression;
-    }
+    Varying<Outcome> outcome =
+        trace.compute(
+            values -> {
+              try {
+                return compute(expression, values);
+              } catch (SqlError _) {
+                return new Outcome(null, true);
+              }
+            });
+    return outcome.test(Outcome::hasFailed) ? expression : result(outcome, expression.type());
+  }
+
+  private Outcome compute(Expr expression, Execution values) {
+    boolean mayReadClock =
+        Expressions.hasCall(
+            expression,
+            call -> FunctionCatalog.overload(call.function()).volatility() != Volatility.IMMUTABLE);
+    long nowMicros = mayReadClock ? values.get(now) : 0;
+    return new Outcome(ConstantEvaluator.evaluate(values.bind(expression), zone, nowMicros), false);
+  }
+
+  private Expr.Constant result(Varying<Outcome> outcome, SqlType type) {
+    Varying<Datum> value = outcome.mapOrNull(Outcome::value);
+    return value == null
+        ? new Expr.Constant(null, type)
+        : constant(trace.representative(value, type), type);
   }
 
   private static boolean anyIsNull(List<Expr> expressions) {

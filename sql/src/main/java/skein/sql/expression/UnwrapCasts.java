@@ -11,6 +11,8 @@ import skein.core.value.Datum;
 import skein.core.value.Int128;
 import skein.core.value.Interval;
 import skein.engine.decimal.Decimals;
+import skein.sql.varying.Trace;
+import skein.sql.varying.Varying;
 
 /// Moves a widening cast off a column and onto the constant that it is compared with, because scans
 /// skip blocks and partitions only by a column's own values.
@@ -32,26 +34,31 @@ final class UnwrapCasts {
               && (wide.asLong() == Long.MAX_VALUE || wide.asLong() == Long.MIN_VALUE);
       return floor.fitsLong() && !isInfinite ? new Narrowed(floor, remainder.signum() == 0) : null;
     }
+
+    Datum floor(Varying<Narrowed> narrowed, Trace trace) {
+      return trace.standIn(
+          trace.representative(narrowed.map(Narrowed::floor), column.type()), column.type());
+    }
   }
 
   private record Narrowed(Datum floor, boolean isExact) {}
 
   private UnwrapCasts() {}
 
-  static Expr from(Expr.Compare compare) {
+  static Expr from(Expr.Compare compare, Trace trace) {
     Widening widening = widening(compare.left());
     if (widening == null
         || !(compare.right() instanceof Expr.Constant(Datum wide, _))
         || wide == null) {
       return compare;
     }
-    Narrowed narrowed = widening.narrow(wide);
+    Varying<Narrowed> narrowed = trace.meaning(wide).mapOrNull(widening::narrow);
     if (narrowed == null) {
       return compare;
     }
     Expr.Input column = widening.column();
-    var floor = new Expr.Constant(narrowed.floor(), column.type());
-    if (narrowed.isExact()) {
+    var floor = new Expr.Constant(widening.floor(narrowed, trace), column.type());
+    if (narrowed.test(Narrowed::isExact)) {
       return new Expr.Compare(compare.comparison(), column, floor);
     }
     // Comparing the column with itself gives a fixed answer that is still NULL for NULL.
@@ -64,18 +71,18 @@ final class UnwrapCasts {
     };
   }
 
-  static Expr from(Expr.In in) {
+  static Expr from(Expr.In in, Trace trace) {
     Widening widening = widening(in.operand());
     if (widening == null) {
       return in;
     }
     var values = new ArrayList<Datum>();
     for (Datum wide : in.values()) {
-      Narrowed narrowed = widening.narrow(wide);
+      Varying<Narrowed> narrowed = trace.meaning(wide).mapOrNull(widening::narrow);
       if (narrowed == null) {
         return in;
-      } else if (narrowed.isExact()) {
-        values.add(narrowed.floor());
+      } else if (narrowed.test(Narrowed::isExact)) {
+        values.add(widening.floor(narrowed, trace));
       }
     }
     return values.isEmpty() ? in : new Expr.In(widening.column(), values);

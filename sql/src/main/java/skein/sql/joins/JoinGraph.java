@@ -22,6 +22,25 @@ public record JoinGraph(List<Operand> operands, List<Expr> conditions) {
       return new Operand(node, JoinKind.INNER, List.of(), null);
     }
 
+    /// A condition that reads only the attached relation filters it. Such a one is left over when
+    /// the other side turns out to be constants, as in the upsert of one row.
+    public static Operand attached(
+        Node node, JoinKind kind, List<Expr> on, Node.@Nullable Mark mark) {
+      var own = new ArrayList<Expr>();
+      var joining = new ArrayList<Expr>();
+      for (Expr condition : on) {
+        ImmutableBitSet read = Expressions.columns(condition);
+        boolean filters =
+            kind != JoinKind.FULL
+                && !read.isEmpty()
+                && node.columns().contains(read)
+                && !Expressions.isVolatile(condition)
+                && !Expressions.canFail(condition);
+        (filters ? own : joining).add(condition);
+      }
+      return new Operand(Node.filter(node, own), kind, joining, mark);
+    }
+
     boolean isAttached() {
       return kind != JoinKind.INNER;
     }

@@ -26,7 +26,7 @@ final class JoinSizes {
 
   private final Predicates predicates;
   private final Estimator estimator;
-  private final Selectivity selectivity = new Selectivity(this::profile);
+  private final Selectivity selectivity;
   private final List<Factor> factors = new ArrayList<>();
 
   /// For each class of equal columns, by relation, the domain of its column.
@@ -38,6 +38,7 @@ final class JoinSizes {
   JoinSizes(Predicates predicates, Estimator estimator) {
     this.predicates = predicates;
     this.estimator = estimator;
+    this.selectivity = estimator.selectivity(this::profile);
     int count = predicates.operands().size();
     domains = new double[predicates.classes().size()][count];
     for (int index = 0; index < domains.length; index++) {

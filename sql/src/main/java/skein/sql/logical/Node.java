@@ -21,6 +21,7 @@ import skein.core.plan.Slice;
 import skein.core.plan.SortKey;
 import skein.core.value.Datum;
 import skein.sql.expression.Expressions;
+import skein.sql.varying.Varying;
 
 /// An operator. Expressions, join keys and sort keys name columns by id. A node offers all the
 /// columns that it can, and those that nothing reads are left out of the final plan.
@@ -240,7 +241,8 @@ public sealed interface Node {
   ///
   /// @param senders where the input runs
   /// @param order the order of the input, which is to be kept; only for a gather
-  record Motion(Node input, Slice.Placement senders, Slice.Motion kind, List<SortKey> order)
+  record Motion(
+      Node input, Varying<Slice.Placement> senders, Slice.Motion kind, List<SortKey> order)
       implements Unary {
     @Override
     public ImmutableBitSet reads() {

@@ -15,6 +15,7 @@ import skein.core.value.Datum;
 import skein.core.value.ValueOrder;
 import skein.sql.expression.Conditions;
 import skein.sql.expression.Conditions.Choice;
+import skein.sql.varying.Execution;
 
 /// Finds the partitions that can hold rows which meet a scan's conditions. Only comparisons of the
 /// partition key itself with constants count, since those share the order of the bounds.
@@ -30,9 +31,13 @@ public final class PartitionPruner {
   }
 
   /// The tables that the scan must read.
-  public static List<Table> leaves(Node.Scan scan, Catalog catalog) {
+  public static List<Table> leaves(Node.Scan scan, Catalog catalog, Execution constants) {
+    if (scan.table().partitioning() == null) {
+      return List.of(scan.table());
+    }
+    var bound = new Node.Scan(scan.table(), scan.firstId(), constants.bind(scan.conditions()));
     var leaves = new ArrayList<Table>();
-    collect(scan, scan.table(), catalog, leaves);
+    collect(bound, scan.table(), catalog, leaves);
     return leaves;
   }
 
@@ -68,7 +73,8 @@ public final class PartitionPruner {
 
   private boolean mayMeet(PartitionBound bound, Comparison comparison, Datum value) {
     return switch (bound) {
-      case PartitionBound.Default _, PartitionBound.Hashed _ -> true;
+      case PartitionBound.Default _, PartitionBound.Hashed _ ->
+          comparison != Comparison.NOT_DISTINCT || takes(bound, value);
       case PartitionBound.Listed listed ->
           listed.values().stream().anyMatch(each -> holds(each, comparison, value));
       case PartitionBound.Range(var from, var to) ->
@@ -88,7 +94,7 @@ public final class PartitionPruner {
               .map(PartitionPruner::boundOf)
               .noneMatch(
                   other -> !(other instanceof PartitionBound.Default) && takes(other, value));
-      case PartitionBound.Hashed _ -> true;
+      case PartitionBound.Hashed hashed -> hashed.takes(keyKind, value);
       case PartitionBound.Listed listed ->
           value == null ? listed.takesNull() : mayMeet(bound, Comparison.EQUAL, value);
       case PartitionBound.Range(var from, var to) ->

@@ -188,8 +188,10 @@ record Lowering(Simplifier simplifier, Columns columns, JoinPlanner joins) {
   private OpenJoin attach(
       JoinKind kind, OpenJoin both, OpenJoin attached, RexNode condition, ImmutableBitSet notNull) {
     List<Expr> on = Conditions.split(translator(both).translate(condition));
-    var operand = new Operand(plan(attached, List.of()), kind, on, null);
-    return new OpenJoin(both.graph().attach(operand), both.outputs(), notNull);
+    return new OpenJoin(
+        both.graph().attach(Operand.attached(plan(attached, List.of()), kind, on, null)),
+        both.outputs(),
+        notNull);
   }
 
   /// Parts of the condition that are never NULL choose the matches. The others are tested of each
@@ -209,7 +211,7 @@ record Lowering(Simplifier simplifier, Columns columns, JoinPlanner joins) {
     var outputs = new ArrayList<>(left.outputs());
     outputs.add(columns.reference(mark.id()));
     return new OpenJoin(
-        both.graph().attach(new Operand(plan(right, List.of()), JoinKind.MARK, on, mark)),
+        both.graph().attach(Operand.attached(plan(right, List.of()), JoinKind.MARK, on, mark)),
         outputs,
         tests.isEmpty() ? left.notNull().set(mark.id()) : left.notNull());
   }

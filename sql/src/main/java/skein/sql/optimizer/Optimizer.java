@@ -6,6 +6,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import skein.core.plan.Expr;
 import skein.core.plan.QueryPlan;
+import skein.core.value.Datum;
 import skein.sql.algebra.Rex;
 import skein.sql.command.Command;
 import skein.sql.command.Environment;
@@ -19,42 +20,60 @@ import skein.sql.logical.Columns;
 import skein.sql.logical.Node;
 import skein.sql.rewrite.Rewriter;
 import skein.sql.slice.PlanChecker;
+import skein.sql.slice.PlanTemplate;
+import skein.sql.slice.SlicedPlan;
 import skein.sql.slice.Slicer;
+import skein.sql.varying.Trace;
+import skein.sql.varying.Varying;
 
-/// Plans a statement's algebra.
+/// Plans a statement's algebra, which is not changed and may be planned again.
 public final class Optimizer {
   /// A plan, and the means to explain it.
   public record Result(QueryPlan plan, Command.Explain.Printer printer) {}
 
   private Optimizer() {}
 
-  /// The algebra is not changed, and may be planned again.
+  /// A plan for this execution alone.
   public static Result plan(RelNode statement, Environment environment) {
-    var columns = new Columns();
-    var estimator = new Estimator(environment);
-    Node.Branch result =
-        new Lowering(simplifier(environment), columns, new JoinPlanner(columns, estimator))
-            .lower(Rewriter.rewrite(statement));
-    Node distributed =
-        new Distributor(environment, columns, estimator)
-            .distribute(result.input(), ImmutableBitSet.of(result.ids()));
-    var slicer = new Slicer(environment.catalog(), columns, estimator);
-    QueryPlan plan = slicer.slice(distributed, result.ids());
-    PlanChecker.check(plan);
+    SlicedPlan sliced = slice(statement, environment, Varying.fixed(environment.nowMicros()));
     return new Result(
-        plan,
-        metrics -> new PlanPrinter(plan, slicer::estimatedRows, metrics, environment).lines());
+        sliced.plan(),
+        metrics ->
+            new PlanPrinter(sliced.plan(), sliced::estimatedRows, metrics, environment).lines());
+  }
+
+  /// A plan for every execution that takes the course of the trace to which `now` belongs.
+  public static PlanTemplate template(
+      RelNode statement, Environment environment, Varying<Long> now) {
+    return slice(statement, environment, now).template();
   }
 
   /// The value of an expression that reads no column and holds no subquery.
   public static Expr.Constant evaluate(RexNode expression, Environment environment) {
-    Simplifier simplifier = simplifier(environment);
+    Varying<Long> now = Varying.fixed(environment.nowMicros());
+    Trace trace = now.trace();
+    var simplifier = new Simplifier(environment.settings().zone(), now, trace);
     Expr simple =
         new RexTranslator(simplifier, List.of(), ImmutableBitSet.of()).translate(expression);
-    return new Expr.Constant(simplifier.evaluate(simple), Rex.type(expression));
+    Datum value = simplifier.evaluate(simple);
+    return new Expr.Constant(
+        value == null ? null : trace.meaning(value).value(), Rex.type(expression));
   }
 
-  private static Simplifier simplifier(Environment environment) {
-    return new Simplifier(environment.settings().zone(), environment.nowMicros());
+  private static SlicedPlan slice(RelNode statement, Environment environment, Varying<Long> now) {
+    Trace trace = now.trace();
+    var columns = new Columns();
+    var estimator = new Estimator(environment, trace.hints());
+    var simplifier = new Simplifier(environment.settings().zone(), now, trace);
+    Node.Branch result =
+        new Lowering(simplifier, columns, new JoinPlanner(columns, estimator))
+            .lower(Rewriter.rewrite(statement));
+    Node distributed =
+        new Distributor(environment, columns, estimator, trace)
+            .distribute(result.input(), ImmutableBitSet.of(result.ids()));
+    SlicedPlan sliced =
+        new Slicer(environment, columns, estimator, trace).slice(distributed, result.ids());
+    PlanChecker.check(sliced.plan());
+    return sliced;
   }
 }

@@ -16,6 +16,7 @@ import skein.core.plan.Slice.Placement;
 import skein.sql.estimate.Estimator;
 import skein.sql.expression.Expressions;
 import skein.sql.logical.Node;
+import skein.sql.varying.Varying;
 
 /// Stands in for runtime filters beyond a motion, which they cannot cross. If the build keys all
 /// come from a small scan that drops most of its rows, the senders get a copy of that scan and join
@@ -50,6 +51,13 @@ final class RemoteFilters {
 
   void register(int filterId, Node build, int column) {
     byFilter.put(filterId, new Keys(build, column));
+  }
+
+  /// How many different keys the join that makes a filter is expected to have.
+  double keyCount(int filterId) {
+    Keys keys = requireNonNull(byFilter.get(filterId));
+    return Math.min(
+        estimator.rows(keys.node()), estimator.profile(keys.node(), keys.column()).distinct());
   }
 
   /// The motion's input, thinned by the best stand-in for any of `filters`.
@@ -120,7 +128,7 @@ final class RemoteFilters {
     return new Node.Join(
         JoinKind.LEFT_SEMI,
         input,
-        new Node.Motion(keys.node(), senders, new Motion.Broadcast(), List.of()),
+        new Node.Motion(keys.node(), Varying.fixed(senders), new Motion.Broadcast(), List.of()),
         List.of(new JoinKey(column, keys.column(), false)),
         List.of(),
         null,

@@ -7,6 +7,7 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
@@ -18,12 +19,14 @@ import skein.core.catalog.Table;
 import skein.core.plan.AggregateCall;
 import skein.core.plan.Expr;
 import skein.core.plan.Exprs;
+import skein.core.plan.IndexSearch;
 import skein.core.plan.PlanNode;
 import skein.core.plan.PlanNode.JoinKey;
 import skein.core.plan.PlanNode.RuntimeFilter;
 import skein.core.plan.QueryPlan;
 import skein.core.plan.Slice;
 import skein.core.value.Datum;
+import skein.sql.command.Environment;
 import skein.sql.estimate.Estimator;
 import skein.sql.expression.Conditions;
 import skein.sql.expression.Expressions;
@@ -32,7 +35,8 @@ import skein.sql.logical.Measures;
 import skein.sql.logical.Node;
 import skein.sql.logical.Node.Assignment;
 import skein.sql.logical.Node.Measure;
-import skein.sql.logical.PartitionPruner;
+import skein.sql.varying.Trace;
+import skein.sql.varying.Varying;
 
 /// Walks the nodes from the root down, telling each which columns are wanted of it and which
 /// runtime filters apply to it, and makes its plan node on the way back.
@@ -40,35 +44,35 @@ public final class Slicer {
   /// A plan node, which has at least the wanted columns.
   private record Made(PlanNode plan, Layout layout) {}
 
-  private final Catalog catalog;
+  private final Environment environment;
+  private final Trace trace;
   private final Columns columns;
   private final Estimator estimator;
   private final List<Slice> slices = new ArrayList<>();
+  private final List<Varying<Slice.Placement>> placements = new ArrayList<>();
   private final IdentityHashMap<PlanNode, Node> origins = new IdentityHashMap<>();
   private final BitSet filtersInUse = new BitSet();
   private final RemoteFilters remoteFilters;
   private int filterCount;
-  private int sliceCount = 1;
 
-  public Slicer(Catalog catalog, Columns columns, Estimator estimator) {
-    this.catalog = catalog;
+  public Slicer(Environment environment, Columns columns, Estimator estimator, Trace trace) {
+    this.environment = environment;
+    this.trace = trace;
     this.columns = columns;
     this.estimator = estimator;
     this.remoteFilters = new RemoteFilters(estimator);
   }
 
   /// @param root runs on the coordinator
-  public QueryPlan slice(Node root, List<Integer> resultIds) {
-    PlanNode top = exactly(root, resultIds, RuntimeFilters.NONE);
-    slices.add(new Slice(0, top, new Slice.Placement.Coordinator(), new Slice.Motion.Result()));
+  public SlicedPlan slice(Node root, List<Integer> resultIds) {
+    placements.add(Varying.fixed(new Slice.Placement.Coordinator()));
+    addSlice(0, exactly(root, resultIds, RuntimeFilters.NONE), new Slice.Motion.Result());
     slices.sort(Comparator.comparingInt(Slice::id));
-    return new QueryPlan(List.copyOf(slices));
+    return new SlicedPlan(new QueryPlan(List.copyOf(slices)), placements, origins, estimator);
   }
 
-  /// For a node of the plan that was made.
-  public double estimatedRows(PlanNode plan) {
-    Node origin = origins.get(plan);
-    return origin == null ? estimatedRows(plan.inputs().getFirst()) : estimator.rows(origin);
+  private void addSlice(int id, PlanNode root, Slice.Motion motion) {
+    slices.add(new Slice(id, root, trace.hints().get(placements.get(id)), motion));
   }
 
   private PlanNode exactly(Node node, List<Integer> wanted, RuntimeFilters filters) {
@@ -123,14 +127,24 @@ public final class Slicer {
     var plan =
         new PlanNode.Scan(
             scan.table().name(),
-            PartitionPruner.leaves(scan, catalog).stream().map(Table::id).toList(),
+            estimator.leaves(scan).stream().map(Table::id).toList(),
             scan.table().distribution() instanceof Distribution.Replicated,
             stored.ids().stream().map(scan::column).toList(),
             Exprs.allOf(stored.bind(conditions)),
             filters.renamed(stored::position).pending(),
             stored.positions(wanted),
-            null);
+            search(scan, filters));
     return new Made(plan, new Layout(wanted));
+  }
+
+  private @Nullable IndexSearch search(Node.Scan scan, RuntimeFilters filters) {
+    if (scan.table().indexes().isEmpty() || !environment.settings().indexScans()) {
+      return null;
+    }
+    var joinKeys = new LinkedHashMap<RuntimeFilter, Double>();
+    filters.pending().forEach(filter -> joinKeys.put(filter, remoteFilters.keyCount(filter.id())));
+    return new IndexChoice(scan, estimator, trace)
+        .choose(joinKeys, environment.settings().sequentialScans());
   }
 
   private Made values(Node.Values values, List<Integer> wanted) {
@@ -302,19 +316,17 @@ public final class Slicer {
 
   /// The topmost table above `target`, and all its partitions.
   private List<Table> family(Table target) {
+    Catalog catalog = environment.catalog();
     Table top = target;
     while (top.parent() != null) {
       top = (Table) requireNonNull(catalog.relation(top.parent().tableId()));
     }
-    var family = new ArrayList<>(List.of(top));
-    for (int next = 0; next < family.size(); next++) {
-      family.addAll(catalog.partitions(family.get(next)));
-    }
-    return family;
+    return catalog.tree(top);
   }
 
   private Made motion(Node.Motion motion, List<Integer> wanted, RuntimeFilters filters) {
-    int sliceId = sliceCount++;
+    int sliceId = placements.size();
+    placements.add(motion.senders());
     var sent = new Layout(among(motion.columns(), wanted, motion.reads()));
     Slice.Motion kind =
         switch (motion.kind()) {
@@ -324,7 +336,7 @@ public final class Slicer {
           default -> motion.kind();
         };
     PlanNode root = exactly(remoteFilters.below(motion, filters), sent.ids(), RuntimeFilters.NONE);
-    slices.add(new Slice(sliceId, root, motion.senders(), kind));
+    addSlice(sliceId, root, kind);
     return new Made(
         new PlanNode.Receive(sliceId, columns.types(sent.ids()), sent.bindOrder(motion.order())),
         sent);
