@@ -4,7 +4,6 @@ import java.nio.file.Path;
 import skein.cluster.Cluster;
 import skein.cluster.CoordinatorNode;
 import skein.coordinator.flight.FlightDoor;
-import skein.coordinator.session.Activity;
 import skein.coordinator.session.Logins;
 import skein.coordinator.session.Roles;
 import skein.coordinator.statement.Statements;
@@ -31,8 +30,7 @@ public final class Coordinator implements AutoCloseable {
     FlightDoor door = parts.add(new FlightDoor(options.listen(), logins));
     CoordinatorNode node = parts.add(CoordinatorNode.join(cluster, options.name(), door.address()));
     Dispatcher dispatcher = parts.add(new Dispatcher(node, segments, queryMemory));
-    Activity activity = parts.add(new Activity());
-    door.serve(new Statements(node, dispatcher, activity));
+    door.serve(parts.add(new Statements(options.name(), node, dispatcher, queryMemory)));
     port = door.port();
   }
 

@@ -12,6 +12,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /// A connection through Apache's driver, with the short forms that tests need.
 public record Jdbc(Connection connection) implements AutoCloseable {
@@ -28,6 +30,25 @@ public record Jdbc(Connection connection) implements AutoCloseable {
   public int update(String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       return statement.executeUpdate(sql);
+    }
+  }
+
+  public void run(String... statements) throws SQLException {
+    for (String sql : statements) {
+      try (Statement statement = connection.createStatement()) {
+        statement.execute(sql);
+      }
+    }
+  }
+
+  /// Runs a statement, and returns "done" or its SQLSTATE.
+  public String outcome(String sql) {
+    try {
+      run(sql);
+      return "done";
+    } catch (SQLException e) {
+      Matcher state = Pattern.compile("\\[(\\w{5})]").matcher(e.getMessage());
+      return state.find() ? state.group(1) : e.getMessage();
     }
   }
 

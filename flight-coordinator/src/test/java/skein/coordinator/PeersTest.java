@@ -12,8 +12,6 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -122,19 +120,9 @@ class PeersTest {
   /// Runs a statement on each coordinator at once, and returns "done" or the SQLSTATE of each.
   private static List<String> race(String onFirst, String onSecond) throws Exception {
     try (ExecutorService threads = Executors.newCachedThreadPool()) {
-      Future<String> one = threads.submit(() -> outcome(first, onFirst));
-      Future<String> other = threads.submit(() -> outcome(second, onSecond));
+      Future<String> one = threads.submit(() -> first.outcome(onFirst));
+      Future<String> other = threads.submit(() -> second.outcome(onSecond));
       return List.of(one.get(), other.get());
-    }
-  }
-
-  private static String outcome(Jdbc coordinator, String statement) {
-    try {
-      coordinator.update(statement);
-      return "done";
-    } catch (SQLException e) {
-      Matcher state = Pattern.compile("\\[(\\w{5})]").matcher(e.getMessage());
-      return state.find() ? state.group(1) : e.getMessage();
     }
   }
 }

@@ -2,6 +2,9 @@ package skein.coordinator;
 
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -19,6 +22,12 @@ public abstract class WarehouseTest {
 
   public static CoordinatorOptions options(String name) {
     return new CoordinatorOptions(name, ListenOptions.loopback(0), () -> Jdbc.PASSWORD, 256 << 20);
+  }
+
+  protected static <T> Future<T> inBackground(Callable<T> work) {
+    var task = new FutureTask<>(work);
+    Thread.ofPlatform().start(task);
+    return task;
   }
 
   @BeforeEach

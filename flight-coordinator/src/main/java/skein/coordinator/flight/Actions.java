@@ -19,29 +19,35 @@ import org.apache.arrow.flight.sql.FlightSqlUtils;
 import org.apache.arrow.flight.sql.impl.FlightSql;
 import org.apache.arrow.vector.types.pojo.Schema;
 import skein.coordinator.session.BearerTokens;
+import skein.coordinator.statement.NamedTransactions;
 import skein.coordinator.statement.Prepared;
-import skein.coordinator.statement.Statements;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 
-/// Serves DoAction: opens and closes prepared statements, and ends sessions.
+/// Serves DoAction: opens and closes prepared statements and transactions, and ends sessions.
 final class Actions {
   private record Handler(ActionType type, BiFunction<Caller, byte[], Optional<byte[]>> body) {}
 
-  private final Statements statements;
   private final Handles handles;
   private final BearerTokens tokens;
-  private final List<Handler> handlers =
-      List.of(
-          new Handler(FlightSqlUtils.FLIGHT_SQL_CREATE_PREPARED_STATEMENT, this::prepare),
-          new Handler(FlightSqlUtils.FLIGHT_SQL_CLOSE_PREPARED_STATEMENT, this::closeStatement),
-          new Handler(FlightConstants.SET_SESSION_OPTIONS, (_, request) -> setOptions(request)),
-          new Handler(FlightConstants.CLOSE_SESSION, (caller, _) -> closeSession(caller)));
+  private final Sessions sessions;
+  private final List<Handler> handlers;
 
-  Actions(Statements statements, Handles handles, BearerTokens tokens) {
-    this.statements = statements;
+  Actions(NamedTransactions named, Handles handles, BearerTokens tokens, Sessions sessions) {
     this.handles = handles;
     this.tokens = tokens;
+    this.sessions = sessions;
+    var transactions = new TransactionActions(named);
+    handlers =
+        List.of(
+            new Handler(FlightSqlUtils.FLIGHT_SQL_CREATE_PREPARED_STATEMENT, this::prepare),
+            new Handler(FlightSqlUtils.FLIGHT_SQL_CLOSE_PREPARED_STATEMENT, this::closeStatement),
+            new Handler(FlightSqlUtils.FLIGHT_SQL_BEGIN_TRANSACTION, transactions::begin),
+            new Handler(FlightSqlUtils.FLIGHT_SQL_END_TRANSACTION, transactions::end),
+            new Handler(FlightSqlUtils.FLIGHT_SQL_BEGIN_SAVEPOINT, transactions::beginSavepoint),
+            new Handler(FlightSqlUtils.FLIGHT_SQL_END_SAVEPOINT, transactions::endSavepoint),
+            new Handler(FlightConstants.SET_SESSION_OPTIONS, (_, request) -> setOptions(request)),
+            new Handler(FlightConstants.CLOSE_SESSION, (caller, _) -> closeSession(caller)));
   }
 
   List<ActionType> types() {
@@ -60,7 +66,11 @@ final class Actions {
 
   private Optional<byte[]> prepare(Caller caller, byte[] body) {
     var request = Messages.read(body, FlightSql.ActionCreatePreparedStatementRequest.class);
-    Prepared statement = statements.prepare(caller.session(), request.getQuery());
+    Prepared statement =
+        handles.prepare(
+            caller.session(),
+            request.getQuery(),
+            request.hasTransactionId() ? request.getTransactionId() : null);
     var result =
         FlightSql.ActionCreatePreparedStatementResult.newBuilder()
             .setPreparedStatementHandle(
@@ -120,7 +130,7 @@ final class Actions {
 
   private Optional<byte[]> closeSession(Caller caller) {
     tokens.revoke(caller.token());
-    handles.closeAll(caller.session());
+    sessions.end(caller.session());
     return Optional.of(
         new CloseSessionResult(CloseSessionResult.Status.CLOSED).serialize().array());
   }

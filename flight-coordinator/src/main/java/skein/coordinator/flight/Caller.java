@@ -1,5 +1,7 @@
 package skein.coordinator.flight;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.charset.StandardCharsets;
 import java.util.Base64;
 import org.apache.arrow.flight.CallHeaders;
@@ -10,6 +12,7 @@ import org.apache.arrow.flight.FlightServerMiddleware;
 import org.apache.arrow.flight.RequestContext;
 import org.apache.arrow.flight.auth2.Auth2Constants;
 import org.apache.arrow.flight.auth2.AuthUtilities;
+import org.apache.arrow.flight.grpc.ServerInterceptorAdapter;
 import skein.coordinator.session.BearerTokens;
 import skein.coordinator.session.Logins;
 import skein.coordinator.session.Session;
@@ -32,6 +35,11 @@ final class Caller implements FlightServerMiddleware {
 
   static Caller of(CallContext context) {
     return context.getMiddleware(KEY);
+  }
+
+  /// The caller of the call that the current thread serves.
+  static Caller current() {
+    return (Caller) requireNonNull(ServerInterceptorAdapter.SERVER_MIDDLEWARE_KEY.get().get(KEY));
   }
 
   Session session() {

@@ -12,10 +12,14 @@ import org.apache.arrow.flight.sql.FlightSqlProducer;
 import org.apache.arrow.flight.sql.SqlInfoBuilder;
 import org.apache.arrow.flight.sql.impl.FlightSql;
 import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.IntVector;
 import org.apache.arrow.vector.VariableWidthFieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Schema;
+import skein.coordinator.session.Session;
 import skein.coordinator.statement.Listed;
+import skein.coordinator.statement.Listing;
 import skein.coordinator.statement.Statements;
 import skein.core.catalog.QualifiedName;
 import skein.core.value.Bytes;
@@ -56,15 +60,15 @@ final class CatalogListings {
     };
   }
 
-  void send(Message command, ServerStreamListener listener) {
+  void send(Session session, Message command, ServerStreamListener listener) {
     if (command instanceof FlightSql.CommandGetSqlInfo request) {
       sendServerInfo(request, listener);
       return;
     }
     try (var root = VectorSchemaRoot.create(schema(command), allocator)) {
-      List<List<byte[]>> rows = rows(command);
+      List<List<Object>> rows = rows(command, statements.list(session));
       listener.start(root);
-      for (List<List<byte[]>> batch : Lists.partition(rows, ROWS_PER_BATCH)) {
+      for (List<List<Object>> batch : Lists.partition(rows, ROWS_PER_BATCH)) {
         fill(root, batch);
         listener.putNext();
       }
@@ -76,29 +80,31 @@ final class CatalogListings {
     serverInfo.send(request.getInfoList(), listener);
   }
 
-  private List<List<byte[]>> rows(Message command) {
+  private static List<List<Object>> rows(Message command, Listing listing) {
     return switch (command) {
       case FlightSql.CommandGetCatalogs _ -> List.of(row(CATALOG));
-      case FlightSql.CommandGetDbSchemas request -> schemas(request);
-      case FlightSql.CommandGetTables request -> tables(request);
+      case FlightSql.CommandGetDbSchemas request -> schemas(request, listing);
+      case FlightSql.CommandGetTables request -> tables(request, listing);
+      case FlightSql.CommandGetPrimaryKeys request -> primaryKey(request, listing);
       case FlightSql.CommandGetTableTypes _ ->
           Stream.of(Listed.Kind.values()).map(kind -> row(typeName(kind))).toList();
-      // The rest list keys, which no table has.
+      // The rest list foreign keys, which no table has.
       default -> List.of();
     };
   }
 
-  private List<List<byte[]>> schemas(FlightSql.CommandGetDbSchemas request) {
+  private static List<List<Object>> schemas(
+      FlightSql.CommandGetDbSchemas request, Listing listing) {
     if (request.hasCatalog() && !request.getCatalog().equals(CATALOG)) {
       return List.of();
     }
-    return statements.listSchemas().stream()
+    return listing.schemas().stream()
         .filter(like(request.hasDbSchemaFilterPattern(), request.getDbSchemaFilterPattern()))
         .map(schema -> row(CATALOG, schema))
         .toList();
   }
 
-  private List<List<byte[]>> tables(FlightSql.CommandGetTables request) {
+  private static List<List<Object>> tables(FlightSql.CommandGetTables request, Listing listing) {
     if (request.hasCatalog() && !request.getCatalog().equals(CATALOG)) {
       return List.of();
     }
@@ -107,8 +113,8 @@ final class CatalogListings {
     var nameMatches =
         like(request.hasTableNameFilterPattern(), request.getTableNameFilterPattern());
     List<String> types = request.getTableTypesList();
-    var rows = new ArrayList<List<byte[]>>();
-    for (Listed relation : statements.listRelations()) {
+    var rows = new ArrayList<List<Object>>();
+    for (Listed relation : listing.relations()) {
       QualifiedName name = relation.name();
       String type = typeName(relation.kind());
       if (schemaMatches.test(name.schema())
@@ -119,6 +125,33 @@ final class CatalogListings {
           row.add(Schemas.serialize(Schemas.ofColumns(relation)));
         }
         rows.add(row);
+      }
+    }
+    return rows;
+  }
+
+  private static List<List<Object>> primaryKey(
+      FlightSql.CommandGetPrimaryKeys request, Listing listing) {
+    if (request.hasCatalog() && !request.getCatalog().equals(CATALOG)) {
+      return List.of();
+    }
+    var rows = new ArrayList<List<Object>>();
+    for (Listed relation : listing.relations()) {
+      QualifiedName name = relation.name();
+      Listed.Key key = relation.primaryKey();
+      if (key != null
+          && name.name().equals(request.getTable())
+          && (!request.hasDbSchema() || name.schema().equals(request.getDbSchema()))) {
+        for (int index = 0; index < key.columns().size(); index++) {
+          rows.add(
+              row(
+                  CATALOG,
+                  name.schema(),
+                  name.name(),
+                  key.columns().get(index).name(),
+                  index + 1,
+                  key.name()));
+        }
       }
     }
     return rows;
@@ -143,16 +176,23 @@ final class CatalogListings {
     };
   }
 
-  private static List<byte[]> row(String... values) {
-    return Stream.of(values).map(value -> value.getBytes(StandardCharsets.UTF_8)).toList();
+  private static List<Object> row(Object... values) {
+    return List.of(values);
   }
 
-  private static void fill(VectorSchemaRoot root, List<List<byte[]>> rows) {
+  private static void fill(VectorSchemaRoot root, List<List<Object>> rows) {
     root.allocateNew();
     for (int row = 0; row < rows.size(); row++) {
-      List<byte[]> values = rows.get(row);
+      List<Object> values = rows.get(row);
       for (int column = 0; column < values.size(); column++) {
-        ((VariableWidthFieldVector) root.getVector(column)).setSafe(row, values.get(column));
+        FieldVector vector = root.getVector(column);
+        switch (values.get(column)) {
+          case Integer number -> ((IntVector) vector).setSafe(row, number);
+          case byte[] bytes -> ((VariableWidthFieldVector) vector).setSafe(row, bytes);
+          case Object text ->
+              ((VariableWidthFieldVector) vector)
+                  .setSafe(row, text.toString().getBytes(StandardCharsets.UTF_8));
+        }
       }
     }
     root.setRowCount(rows.size());

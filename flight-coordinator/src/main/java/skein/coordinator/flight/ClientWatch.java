@@ -1,18 +1,24 @@
 package skein.coordinator.flight;
 
 import io.grpc.Context;
+import java.util.function.Supplier;
 import skein.coordinator.session.Activity;
+import skein.core.error.SqlError;
 import skein.engine.pipeline.Cancellation;
 
 /// Cancels a statement when the client cancels its call or vanishes.
 final class ClientWatch implements AutoCloseable {
   private final Cancellation cancellation = new Cancellation();
   private final Context call = Context.current();
-  private final Context.CancellationListener listener =
-      _ -> cancellation.cancel(Activity.cancelledByUser());
+  private final Context.CancellationListener listener;
 
   /// Watches the call that the current thread serves.
   ClientWatch() {
+    this(Activity::cancelledByUser);
+  }
+
+  ClientWatch(Supplier<SqlError> reason) {
+    listener = _ -> cancellation.cancel(reason.get());
     call.addListener(listener, Runnable::run);
   }
 

@@ -10,6 +10,10 @@ import java.util.function.Consumer;
 import org.apache.arrow.flight.FlightServer;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import skein.cluster.Periodic;
 import skein.coordinator.session.BearerTokens;
 import skein.coordinator.session.Logins;
 import skein.coordinator.statement.Statements;
@@ -26,7 +30,10 @@ public final class FlightDoor implements AutoCloseable {
   private static final long STACK_BYTES = 16 << 20;
 
   /// A client that is silent for this long is pinged, and is gone if as long passes again.
-  private static final Duration KEEP_ALIVE = Duration.ofMinutes(5);
+  private static final Duration KEEP_ALIVE = Duration.ofMinutes(1);
+
+  private static final Duration EXPIRY_PAUSE = Duration.ofMinutes(1);
+  private static final Logger LOG = LoggerFactory.getLogger(FlightDoor.class);
 
   /// Platform threads, which the system schedules even while the engine's workers hold every
   /// carrier of virtual threads: a busy warehouse still hears a cancel.
@@ -35,30 +42,65 @@ public final class FlightDoor implements AutoCloseable {
           Thread.ofPlatform().name("client-call-", 0).daemon().stackSize(STACK_BYTES).factory());
 
   private final BufferAllocator allocator = new RootAllocator();
-  private final BearerTokens tokens = new BearerTokens(Ticker.systemTicker());
+  private final BearerTokens tokens =
+      new BearerTokens(Ticker.systemTicker(), session -> later(all -> all.end(session)));
+  private final HeldResults results = new HeldResults();
   private final Gate gate = new Gate();
   private final FlightPort port;
+  private final Periodic expiry;
+  private volatile @Nullable Sessions sessions;
 
   public FlightDoor(ListenOptions listen, Logins logins) {
     port = FlightPort.open(listen, allocator, gate, server -> configure(server, logins));
+    expiry =
+        new Periodic(
+            "skein-expiry",
+            EXPIRY_PAUSE,
+            () -> {
+              tokens.expire();
+              results.expire();
+            });
+  }
+
+  /// Ending a session waits for the segments, which the threads that notice its end must not.
+  private void later(Consumer<Sessions> action) {
+    Sessions served = sessions;
+    if (served != null) {
+      calls.execute(
+          () -> {
+            try {
+              action.accept(served);
+            } catch (RuntimeException e) {
+              LOG.warn("Could not clean up after a client", e);
+            }
+          });
+    }
   }
 
   private void configure(FlightServer.Builder server, Logins logins) {
-    Consumer<NettyServerBuilder> keepAlive =
+    var connections =
+        new Connections((session, isDozing) -> later(all -> all.disconnected(session, isDozing)));
+    Consumer<NettyServerBuilder> watching =
         transport ->
             transport
+                .addTransportFilter(connections)
+                .intercept(connections)
                 .keepAliveTime(KEEP_ALIVE.toSeconds(), TimeUnit.SECONDS)
                 .keepAliveTimeout(KEEP_ALIVE.toSeconds(), TimeUnit.SECONDS);
     server
         .executor(calls)
         .maxInboundMessageSize(MAX_MESSAGE_BYTES)
         .setMaxHeaderListSize(MAX_HEADER_BYTES)
-        .transportHint("grpc.builderConsumer", keepAlive)
+        .transportHint("grpc.builderConsumer", watching)
         .middleware(Caller.KEY, new Caller.Authenticator(logins, tokens));
   }
 
   public void serve(Statements statements) {
-    gate.open(new Producer(statements, tokens, allocator, calls));
+    var handles = new Handles(statements);
+    var served = new Sessions(statements, handles, results);
+    sessions = served;
+    var actions = new Actions(statements.transactions(), handles, tokens, served);
+    gate.open(new Producer(statements, handles, results, actions, allocator, calls));
   }
 
   public int port() {
@@ -72,6 +114,8 @@ public final class FlightDoor implements AutoCloseable {
 
   @Override
   public void close() {
+    sessions = null;
+    expiry.close();
     port.close();
     calls.close();
     allocator.close();

@@ -6,6 +6,8 @@ import com.google.protobuf.ByteString;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
+import org.apache.arrow.flight.sql.impl.FlightSql;
+import org.jspecify.annotations.Nullable;
 import skein.coordinator.session.Session;
 import skein.coordinator.statement.ParameterRows;
 import skein.coordinator.statement.Prepared;
@@ -15,9 +17,10 @@ import skein.core.error.SqlState;
 
 /// The statements behind prepared-statement handles and tickets.
 ///
-/// Drivers leak handles, so all sessions share one bounded cache. A handle is a number followed by
+/// Drivers leak handles, so all sessions share one bounded cache. A handle is a number, a flag and
 /// the statement's text: one that was evicted is prepared again, and its client never notices.
 final class Handles {
+  private static final int HEADER_BYTES = Long.BYTES + 1;
   private static final int MAX_BYTES = 64 << 20;
   private static final Duration MAX_IDLE = Duration.ofMinutes(10);
 
@@ -49,10 +52,29 @@ final class Handles {
     this.statements = statements;
   }
 
+  /// A statement that names no transaction stays out of one that BeginTransaction opened, as the
+  /// protocol says.
+  ///
+  /// @param transactionId null if the client named none; empty for whichever the session is in
+  Prepared prepare(Session session, String sql, @Nullable ByteString transactionId) {
+    if (transactionId != null && !transactionId.isEmpty()) {
+      statements.transactions().check(session, transactionId.toStringUtf8());
+    }
+    return statements.prepare(session, sql, transactionId == null);
+  }
+
+  Prepared prepare(Session session, FlightSql.CommandStatementQuery text) {
+    return prepare(
+        session, text.getQuery(), text.hasTransactionId() ? text.getTransactionId() : null);
+  }
+
   ByteString open(Session session, Bound bound) {
-    ByteBuffer number = ByteBuffer.allocate(Long.BYTES).putLong(0, lastNumber.incrementAndGet());
+    ByteBuffer header =
+        ByteBuffer.allocate(HEADER_BYTES)
+            .putLong(0, lastNumber.incrementAndGet())
+            .put(Long.BYTES, (byte) (bound.statement().standsAlone() ? 1 : 0));
     ByteString handle =
-        ByteString.copyFrom(number).concat(ByteString.copyFromUtf8(bound.statement().sql()));
+        ByteString.copyFrom(header).concat(ByteString.copyFromUtf8(bound.statement().sql()));
     put(session, handle, bound);
     return handle;
   }
@@ -64,10 +86,11 @@ final class Handles {
   Bound get(Session session, ByteString handle) {
     Bound bound = cache.getIfPresent(new Key(session.id(), handle));
     if (bound == null) {
-      if (handle.size() < Long.BYTES) {
+      if (handle.size() < HEADER_BYTES) {
         throw SqlError.of(SqlState.INVALID_SQL_STATEMENT_NAME, "malformed statement handle");
       }
-      bound = new Bound(statements.prepare(session, Messages.text(handle.substring(Long.BYTES))));
+      String sql = Messages.text(handle.substring(HEADER_BYTES));
+      bound = new Bound(statements.prepare(session, sql, handle.byteAt(Long.BYTES) != 0));
       put(session, handle, bound);
     }
     return bound;

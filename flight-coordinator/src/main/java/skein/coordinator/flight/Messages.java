@@ -24,8 +24,12 @@ final class Messages {
   private static final Map<String, Message> SUPPORTED =
       Maps.uniqueIndex(
           List.of(
+              FlightSql.ActionBeginSavepointRequest.getDefaultInstance(),
+              FlightSql.ActionBeginTransactionRequest.getDefaultInstance(),
               FlightSql.ActionClosePreparedStatementRequest.getDefaultInstance(),
               FlightSql.ActionCreatePreparedStatementRequest.getDefaultInstance(),
+              FlightSql.ActionEndSavepointRequest.getDefaultInstance(),
+              FlightSql.ActionEndTransactionRequest.getDefaultInstance(),
               FlightSql.CommandGetCatalogs.getDefaultInstance(),
               FlightSql.CommandGetCrossReference.getDefaultInstance(),
               FlightSql.CommandGetDbSchemas.getDefaultInstance(),
@@ -75,8 +79,12 @@ final class Messages {
     return Any.pack(message).toByteArray();
   }
 
+  /// Plain Flight has no way to name a transaction, so its statements run in that of their session.
   static Message query(String sql) {
-    return FlightSql.CommandStatementQuery.newBuilder().setQuery(sql).build();
+    return FlightSql.CommandStatementQuery.newBuilder()
+        .setQuery(sql)
+        .setTransactionId(ByteString.EMPTY)
+        .build();
   }
 
   static String text(ByteString bytes) {

@@ -1,8 +1,10 @@
 package skein.coordinator.flight;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import java.util.List;
 import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
 import org.apache.arrow.flight.Action;
 import org.apache.arrow.flight.ActionType;
 import org.apache.arrow.flight.Criteria;
@@ -10,6 +12,9 @@ import org.apache.arrow.flight.FlightDescriptor;
 import org.apache.arrow.flight.FlightEndpoint;
 import org.apache.arrow.flight.FlightInfo;
 import org.apache.arrow.flight.FlightProducer;
+import org.apache.arrow.flight.FlightProducer.CallContext;
+import org.apache.arrow.flight.FlightProducer.ServerStreamListener;
+import org.apache.arrow.flight.FlightProducer.StreamListener;
 import org.apache.arrow.flight.FlightStream;
 import org.apache.arrow.flight.PutResult;
 import org.apache.arrow.flight.Result;
@@ -21,12 +26,14 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 import skein.coordinator.flight.Handles.Bound;
-import skein.coordinator.session.BearerTokens;
 import skein.coordinator.session.Session;
+import skein.coordinator.statement.HeldRows;
 import skein.coordinator.statement.Listed;
 import skein.coordinator.statement.Prepared;
 import skein.coordinator.statement.Statements;
 import skein.core.error.SqlError;
+import skein.core.error.SqlState;
+import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.Cancellation;
 
 /// Routes Flight's calls. Arrow's `FlightSqlProducer` would refuse SQL text and paths.
@@ -41,19 +48,26 @@ final class Producer implements FlightProducer {
   private final BufferAllocator allocator;
   private final Executor queries;
   private final Handles handles;
+  private final HeldResults results;
   private final CatalogListings listings;
   private final Actions actions;
   private final Puts puts;
 
   /// @param queries runs the queries of DoGet
   Producer(
-      Statements statements, BearerTokens tokens, BufferAllocator allocator, Executor queries) {
+      Statements statements,
+      Handles handles,
+      HeldResults results,
+      Actions actions,
+      BufferAllocator allocator,
+      Executor queries) {
     this.statements = statements;
+    this.handles = handles;
+    this.results = results;
+    this.actions = actions;
     this.allocator = allocator;
     this.queries = queries;
-    handles = new Handles(statements);
     listings = new CatalogListings(statements, allocator);
-    actions = new Actions(statements, handles, tokens);
     puts = new Puts(statements, handles, allocator);
   }
 
@@ -65,16 +79,26 @@ final class Producer implements FlightProducer {
     if (bound == null) {
       return info(CatalogListings.schema(command), descriptor, Messages.write(command), UNKNOWN);
     }
-    if (bound.statement().returnsRows()) {
-      var ticket = NO_ROWS.toBuilder().setStatementHandle(handles.open(session, bound)).build();
-      Schema schema = Schemas.ofResult(bound.statement());
-      return info(schema, descriptor, Messages.write(ticket), UNKNOWN);
+    Prepared statement = bound.statement();
+    if (statement.returnsRows() && !statement.writes()) {
+      return info(
+          Schemas.ofResult(statement), descriptor, ticket(handles.open(session, bound)), UNKNOWN);
     }
     try (var client = new ClientWatch()) {
-      long count =
-          statements.update(session, bound.statement(), bound.parameters(), client.cancellation());
-      return info(Schemas.NO_ROWS, descriptor, Messages.write(NO_ROWS), count);
+      if (!statement.returnsRows()) {
+        long count =
+            statements.update(session, statement, bound.parameters(), client.cancellation());
+        return info(Schemas.NO_ROWS, descriptor, Messages.write(NO_ROWS), count);
+      }
+      HeldRows rows =
+          statements.hold(session, statement, bound.parameters(), client.cancellation());
+      ByteString handle = results.put(session, new HeldResults.Result(statement, rows));
+      return info(Schemas.ofResult(statement), descriptor, ticket(handle), rows.rowCount());
     }
+  }
+
+  private static byte[] ticket(ByteString handle) {
+    return Messages.write(NO_ROWS.toBuilder().setStatementHandle(handle).build());
   }
 
   @Override
@@ -94,32 +118,51 @@ final class Producer implements FlightProducer {
       return;
     }
     Session session = Caller.of(context).session();
+    if (command instanceof FlightSql.TicketStatementQuery issued
+        && HeldResults.isHandle(issued.getStatementHandle())) {
+      HeldResults.Result held = results.take(session, issued.getStatementHandle());
+      stream(
+          held.statement(),
+          listener,
+          (result, _) -> {
+            try (HeldRows rows = held.rows()) {
+              rows.sendTo(result);
+            }
+          });
+      return;
+    }
     Bound bound =
         command instanceof FlightSql.TicketStatementQuery issued
             ? handles.take(session, issued.getStatementHandle())
             : statement(session, command);
     if (bound == null) {
-      listings.send(command, listener);
+      listings.send(session, command, listener);
     } else {
-      stream(session, bound, listener);
+      stream(
+          bound.statement(),
+          listener,
+          (result, cancellation) ->
+              statements.execute(
+                  session, bound.statement(), bound.parameters(), result, cancellation));
     }
   }
 
   /// Returns at once: gRPC reports that a client has caught up only after `getStream` has ended.
-  private void stream(Session session, Bound bound, ServerStreamListener listener) {
-    var client = new ClientWatch();
-    Cancellation cancellation = client.cancellation();
-    Prepared statement = bound.statement();
-    var result = new ResultStream(listener, statement, allocator, cancellation);
+  private void stream(
+      Prepared statement, ServerStreamListener listener, BiConsumer<BatchSink, Cancellation> rows) {
+    var client = statement.writes() ? new ClientWatch() : new ClientWatch(Producer::resultClosed);
+    var result = new ResultStream(listener, statement, allocator, client.cancellation());
     queries.execute(
         () -> {
           try (client) {
-            result.serve(
-                () ->
-                    statements.execute(
-                        session, statement, bound.parameters(), result, cancellation));
+            result.serve(() -> rows.accept(result, client.cancellation()));
           }
         });
+  }
+
+  /// A client closes a result by cancelling its call, which is no reason to fail its transaction.
+  private static SqlError resultClosed() {
+    return SqlError.of(SqlState.INVALID_CURSOR_STATE, "the client has closed the result");
   }
 
   @Override
@@ -128,7 +171,7 @@ final class Producer implements FlightProducer {
     if (criteria.getExpression() != null && criteria.getExpression().length > 0) {
       throw SqlError.unsupported("listing flights by criteria");
     }
-    for (Listed relation : statements.listRelations()) {
+    for (Listed relation : statements.list(Caller.of(context).session()).relations()) {
       if (relation.kind() != Listed.Kind.SYSTEM_VIEW) {
         listener.onNext(tableInfo(relation));
       }
@@ -169,8 +212,7 @@ final class Producer implements FlightProducer {
   /// Null if the command is not about a statement.
   private @Nullable Bound statement(Session session, Message command) {
     return switch (command) {
-      case FlightSql.CommandStatementQuery text ->
-          new Bound(statements.prepare(session, text.getQuery()));
+      case FlightSql.CommandStatementQuery text -> new Bound(handles.prepare(session, text));
       case FlightSql.CommandPreparedStatementQuery prepared ->
           handles.get(session, prepared.getPreparedStatementHandle());
       default -> null;

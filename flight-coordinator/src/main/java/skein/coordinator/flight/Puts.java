@@ -61,13 +61,16 @@ final class Puts {
       case FlightSql.CommandStatementUpdate update ->
           update(
               session,
-              statements.prepare(session, update.getQuery()),
+              handles.prepare(
+                  session,
+                  update.getQuery(),
+                  update.hasTransactionId() ? update.getTransactionId() : null),
               ParameterRows.NONE,
               cancellation);
       case FlightSql.CommandStatementQuery text ->
           update(
               session,
-              statements.prepare(session, text.getQuery()),
+              handles.prepare(session, text),
               parameters(stream, cancellation),
               cancellation);
       case FlightSql.CommandPreparedStatementUpdate update ->

@@ -7,7 +7,6 @@ import java.nio.channels.Channels;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.arrow.flight.sql.FlightSqlColumnMetadata;
 import org.apache.arrow.vector.ipc.WriteChannel;
@@ -45,23 +44,25 @@ final class Schemas {
 
   /// The schema from which drivers list a relation's columns.
   static Schema ofColumns(Listed relation) {
-    Map<String, String> origin =
+    var origin =
         new FlightSqlColumnMetadata.Builder()
             .catalogName(CatalogListings.CATALOG)
             .schemaName(relation.name().schema())
-            .tableName(relation.name().name())
-            .isAutoIncrement(false)
-            .build()
-            .getMetadataMap();
+            .tableName(relation.name().name());
     var fields = new ArrayList<Field>();
     for (Column column : relation.columns()) {
       Field plain = ArrowTypes.field(column.name(), column.type(), !column.notNull());
       var metadata = new LinkedHashMap<>(plain.getMetadata());
-      metadata.putAll(origin);
+      metadata.putAll(origin.isAutoIncrement(isNumbered(column)).build().getMetadataMap());
       var type = new FieldType(plain.isNullable(), plain.getType(), null, metadata);
       fields.add(new Field(column.name(), type, null));
     }
     return new Schema(fields);
+  }
+
+  /// Whether a sequence fills the column, as it does serial and identity columns.
+  private static boolean isNumbered(Column column) {
+    return column.defaultSql() != null && column.defaultSql().startsWith("nextval(");
   }
 
   static Schema ofParameters(Prepared statement) {

@@ -80,7 +80,7 @@ final class ServerInfo {
             SqlOuterJoinsSupportLevel.SQL_LIMITED_OUTER_JOINS,
             SqlOuterJoinsSupportLevel.SQL_FULL_OUTER_JOINS)
         .withSqlSupportedPositionedCommands()
-        .withSqlSelectForUpdateSupported(false)
+        .withSqlSelectForUpdateSupported(true)
         .withSqlStoredProceduresSupported(false)
         .withSqlStoredFunctionsUsingCallSyntaxSupported(false)
         .withSqlSubQueriesSupported(
@@ -107,14 +107,18 @@ final class ServerInfo {
 
   private static SqlInfoBuilder transactions(SqlInfoBuilder info) {
     return info.withFlightSqlServerTransaction(
-            SqlSupportedTransaction.SQL_SUPPORTED_TRANSACTION_NONE)
-        .withSqlTransactionsSupported(false)
-        .withSqlDefaultTransactionIsolation(SqlTransactionIsolationLevel.SQL_TRANSACTION_NONE_VALUE)
+            SqlSupportedTransaction.SQL_SUPPORTED_TRANSACTION_SAVEPOINT)
+        .withSqlTransactionsSupported(true)
+        .withSqlDefaultTransactionIsolation(
+            SqlTransactionIsolationLevel.SQL_TRANSACTION_READ_COMMITTED_VALUE)
         .withSqlSupportedTransactionsIsolationLevels(
-            SqlTransactionIsolationLevel.SQL_TRANSACTION_NONE)
+            SqlTransactionIsolationLevel.SQL_TRANSACTION_READ_UNCOMMITTED,
+            SqlTransactionIsolationLevel.SQL_TRANSACTION_READ_COMMITTED,
+            SqlTransactionIsolationLevel.SQL_TRANSACTION_REPEATABLE_READ,
+            SqlTransactionIsolationLevel.SQL_TRANSACTION_SERIALIZABLE)
         .withSqlDataDefinitionCausesTransactionCommit(false)
         .withSqlDataDefinitionsInTransactionsIgnored(false)
-        .withSqlSavepointsSupported(false);
+        .withSqlSavepointsSupported(true);
   }
 
   private static SqlInfoBuilder limits(SqlInfoBuilder info) {

@@ -1,7 +1,7 @@
 package skein.coordinator.flight;
 
 import java.util.List;
-import java.util.stream.Collectors;
+import skein.coordinator.statement.Identifiers;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 
@@ -19,8 +19,6 @@ final class TablePaths {
   }
 
   static String selectAll(List<String> path) {
-    return checked(path).stream()
-        .map(name -> '"' + name.replace("\"", "\"\"") + '"')
-        .collect(Collectors.joining(".", "SELECT * FROM ", ""));
+    return "SELECT * FROM " + Identifiers.quoted(checked(path));
   }
 }

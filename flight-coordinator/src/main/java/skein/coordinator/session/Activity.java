@@ -13,7 +13,6 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
-import skein.core.settings.Settings;
 import skein.engine.pipeline.Cancellation;
 
 /// The statements that are running on this coordinator, and the ways to stop them: by id, by their
@@ -65,6 +64,18 @@ public final class Activity implements AutoCloseable {
     return statement != null;
   }
 
+  public void cancelAll(Session session, SqlError reason) {
+    for (Running statement : running.values()) {
+      if (statement.session.equals(session)) {
+        statement.cancellation.cancel(reason);
+      }
+    }
+  }
+
+  public static long nowMicros() {
+    return ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+  }
+
   public static SqlError cancelledByUser() {
     return SqlError.of(SqlState.QUERY_CANCELED, "canceling statement due to user request");
   }
@@ -88,20 +99,21 @@ public final class Activity implements AutoCloseable {
   /// One execution of a statement.
   public final class Running implements AutoCloseable {
     private final long id = lastId.incrementAndGet();
-    private final long startMicros = ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
+    private final long startMicros = nowMicros();
     private final Session session;
-    private final Settings settings;
+
     private final String text;
+    private volatile @Nullable String transaction;
     private final Cancellation cancellation;
     private final @Nullable Future<?> timeout;
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
 
     private Running(Session session, String text, Cancellation cancellation) {
       this.session = session;
-      this.settings = session.settings();
+
       this.text = text;
       this.cancellation = cancellation;
-      long millis = settings.statementTimeoutMillis();
+      long millis = session.settings().statementTimeoutMillis();
       timeout = millis == 0 ? null : timer.schedule(this::timeOut, millis, TimeUnit.MILLISECONDS);
     }
 
@@ -117,9 +129,13 @@ public final class Activity implements AutoCloseable {
       return session;
     }
 
-    /// The session's settings when the statement began.
-    public Settings settings() {
-      return settings;
+    /// Null until it is the statement's turn.
+    public @Nullable String transaction() {
+      return transaction;
+    }
+
+    public void runsIn(String name) {
+      transaction = name;
     }
 
     public String text() {

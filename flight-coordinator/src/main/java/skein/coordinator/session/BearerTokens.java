@@ -1,13 +1,15 @@
 package skein.coordinator.session;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Ticker;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.RemovalNotification;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Base64;
-import skein.core.error.SqlError;
-import skein.core.error.SqlState;
+import java.util.function.Consumer;
 
 /// Keeps the sessions of protocols that have no connection to tie one to.
 ///
@@ -21,12 +23,19 @@ public final class BearerTokens {
   private final SecureRandom random = new SecureRandom();
   private final Cache<String, Session> sessions;
 
-  public BearerTokens(Ticker ticker) {
+  /// @param onExpiry is given each session that is dropped without having been revoked
+  public BearerTokens(Ticker ticker, Consumer<Session> onExpiry) {
     sessions =
         CacheBuilder.newBuilder()
             .ticker(ticker)
             .expireAfterAccess(MAX_IDLE)
             .maximumSize(MAX_SESSIONS)
+            .removalListener(
+                (RemovalNotification<String, Session> removal) -> {
+                  if (removal.wasEvicted()) {
+                    onExpiry.accept(requireNonNull(removal.getValue()));
+                  }
+                })
             .build();
   }
 
@@ -40,12 +49,15 @@ public final class BearerTokens {
 
   public Session redeem(String token) {
     Session session = sessions.getIfPresent(token);
-    if (session == null) {
-      throw SqlError.of(
-              SqlState.INVALID_AUTHORIZATION_SPECIFICATION, "the session is unknown or has expired")
-          .hint("Connect again.");
+    if (session == null || session.hasEnded()) {
+      throw Session.unknown();
     }
     return session;
+  }
+
+  /// Drops the sessions that have expired, which otherwise waits for the next calls.
+  public void expire() {
+    sessions.cleanUp();
   }
 
   public void revoke(String token) {

@@ -3,127 +3,141 @@ package skein.coordinator.statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
+import skein.coordinator.transaction.Block;
+import skein.core.catalog.Catalog;
+import skein.core.catalog.LockMode;
 import skein.core.catalog.Table;
-import skein.core.error.SqlError;
-import skein.core.error.SqlState;
 import skein.core.plan.SliceMetrics;
 import skein.core.type.SqlType;
 import skein.core.value.Datum;
 import skein.engine.pipeline.BatchSink;
-import skein.engine.pipeline.BatchSource;
 import skein.engine.vector.Batch;
-import skein.sql.SqlCompiler;
+import skein.segment.dispatch.TableLock;
 import skein.sql.command.Command;
-import skein.sql.command.Environment;
-import skein.sql.command.Field;
-import skein.sql.command.Parameter;
 
-/// Compiles a prepared statement with its parameters, and carries the command out.
+/// Compiles a statement, takes the table locks that must precede its snapshot, and carries it out.
 final class Commands {
-  static final BatchSink DISCARD = () -> _ -> true;
-
   private final Scope scope;
-  private final Prepared statement;
+  private final Output output;
+  private List<Table> claimedTables = List.of();
 
-  Commands(Scope scope, Prepared statement) {
+  Commands(Scope scope, Output output) {
     this.scope = scope;
-    this.statement = statement;
+    this.output = output;
+  }
+
+  /// The tables whose rows the statement changes or locks, once it has been compiled.
+  List<Table> claimedTables() {
+    return claimedTables;
   }
 
   /// Returns the number of rows written.
-  long execute(List<Parameter> parameters, BatchSink result) {
-    Command command = compile(parameters, scope.environment());
-    checkResultType(command);
-    switch (command) {
+  long execute() {
+    Compilation compiled;
+    do {
+      compiled = new Compilation(scope.job().compiler(), scope.environment());
+      scope.cancellation().check();
+    } while (outdates(compiled.command()));
+    switch (compiled.command()) {
       case Command.Planned planned -> {
-        return run(planned, false, result).rowsWritten();
+        return run(planned, compiled, false, output).rowsWritten();
       }
-      case Command.Explain explain -> explain(explain, result);
-      case Command.Define define ->
-          Definitions.commit(
-              scope, define.change(), latest -> compile(parameters, scope.environment(latest)));
+      case Command.Explain explain -> explain(explain, compiled);
+      case Command.Define define -> Definitions.run(scope, define, compiled);
       case Command.SetTablespace(var table, var tablespace) -> Tiers.move(scope, table, tablespace);
-      case Command.Analyze(var leaves) -> scope.dispatcher().analyze(scope.snapshot(), leaves);
+      case Command.Analyze(var leaves) -> Upkeep.analyze(scope, leaves);
+      case Command.Vacuum vacuum -> Upkeep.vacuum(scope, vacuum);
+      case Command.Cluster cluster -> Upkeep.cluster(scope, cluster);
+      case Command.Checkpoint _ -> Upkeep.checkpoint(scope);
       case Command.Call call -> Procedures.call(scope, call);
-      case Command.Configure(var change, _) ->
-          scope.running().session().configure(change.apply(scope.environment().settings()));
-      case Command.Control _,
-          Command.Lock _,
-          Command.Vacuum _,
-          Command.Cluster _,
-          Command.Checkpoint _ ->
-          throw SqlError.unsupported("this statement");
+      case Command.Configure configure -> configure(configure);
+      case Command.Lock _ -> {}
+      case Command.Control control -> throw new IllegalStateException(control + " needs no scope");
     }
     return 0;
   }
 
-  /// Executes an INSERT once for each row of `parameters`, all in one transaction. Returns the
-  /// number of rows written.
-  long executeBatch(ParameterRows parameters) {
-    Environment environment = scope.environment();
-    Command.Write all =
-        SqlCompiler.compileBatch(statement.parsed(), parameters.types(), environment);
-    try (var writes = new Writes(scope)) {
-      if (all != null) {
-        writes.run(all.plan(), false, BatchSource.of(List.of(parameters.rows())));
-        return writes.commit();
-      }
-      for (int execution = 0; execution < parameters.count(); execution++) {
-        if (!(compile(parameters.get(execution), environment) instanceof Command.Write write)) {
-          throw SqlError.unsupported("a batch of parameters for anything but INSERT");
+  /// Does what has to come before `command`, and returns whether it must then be compiled again.
+  private boolean outdates(Command command) {
+    List<TableLock> locks =
+        switch (command) {
+          case Command.Define define -> Definitions.locks(scope, define);
+          case Command.Lock lock -> List.of(explicitLock(lock));
+          case Command.SetTablespace(Table table, _) -> List.of(Tiers.lock(scope, table));
+          case Command.Write write when !scope.job().isRepeatable() -> locksOfUpload(write);
+          default -> List.of();
+        };
+    locks.forEach(scope::lock);
+    boolean startsTemporaries =
+        Definitions.changes(command).stream().anyMatch(TemporaryRelations::lacksSchema);
+    if (startsTemporaries) {
+      scope.services().temporaries().giveSchema(scope.context().session());
+      scope.reread();
+      return true;
+    }
+    return !locks.isEmpty() && scope.refresh();
+  }
+
+  private TableLock explicitLock(Command.Lock lock) {
+    if (scope.context().block() == null) {
+      throw Controls.outsideBlock("LOCK TABLE");
+    }
+    if (lock.mode().compareTo(LockMode.ROW_EXCLUSIVE) > 0 && !isTemporary(lock.tables())) {
+      scope.checkWritable("LOCK TABLE");
+    }
+    return new TableLock(lock.tables(), lock.mode(), !lock.waits(), false);
+  }
+
+  /// An upload cannot be run again, so it waits for DDL before it is planned.
+  private List<TableLock> locksOfUpload(Command.Write write) {
+    return scope.context().isolation().keepsSnapshot()
+        ? List.of()
+        : List.of(new TableLock(write.written(), LockMode.ROW_EXCLUSIVE, false, false));
+  }
+
+  private static boolean isTemporary(List<Table> tables) {
+    return tables.stream().allMatch(table -> Catalog.isTemporary(table.name().schema()));
+  }
+
+  private void configure(Command.Configure configure) {
+    Block block = scope.context().block();
+    if (block != null) {
+      block.configure(configure.change(), configure.isLocal());
+    } else if (!configure.isLocal()) {
+      scope.context().session().configure(configure.change());
+    }
+  }
+
+  private Writes.Outcome run(
+      Command.Planned command, Compilation compiled, boolean measured, BatchSink result) {
+    return switch (command) {
+      case Command.Query query ->
+          new Writes.Outcome(0, scope.query(query.plan(), measured, result));
+      case Command.Write write -> {
+        claimedTables = Stream.concat(write.written().stream(), write.locked().stream()).toList();
+        if (!isTemporary(claimedTables)) {
+          scope.checkWritable(write.verb());
         }
-        writes.run(write.plan(), false, null);
+        yield Writes.run(scope, write, measured, result);
       }
-      return writes.commit();
-    }
+      case Command.CreateTableAs create -> Definitions.createAs(scope, create, compiled, measured);
+    };
   }
 
-  private Command compile(List<Parameter> parameters, Environment environment) {
-    Command command = SqlCompiler.compile(statement.parsed(), parameters, environment);
-    scope.cancellation().check();
-    return command;
-  }
-
-  /// The client has been sent the columns already, and cannot be told of others.
-  private void checkResultType(Command command) {
-    if (command instanceof Command.Query(List<Field> fields, _)
-        && !fields.equals(statement.fields())) {
-      throw SqlError.of(
-              SqlState.FEATURE_NOT_SUPPORTED,
-              "the columns of the statement's result have changed since it was prepared")
-          .hint("Prepare the statement again.");
-    }
-  }
-
-  private record Outcome(long rowsWritten, List<SliceMetrics> metrics) {}
-
-  private Outcome run(Command.Planned command, boolean measured, BatchSink result) {
-    if (command instanceof Command.Query) {
-      return new Outcome(
-          0, scope.dispatcher().run(scope.execution(command.plan(), measured, null), result));
-    }
-    try (var writes = new Writes(scope)) {
-      List<SliceMetrics> metrics = writes.run(command.plan(), measured, null);
-      long rowsWritten =
-          command instanceof Command.CreateTableAs(Table table, _)
-              ? writes.commitCreating(table)
-              : writes.commit();
-      return new Outcome(rowsWritten, metrics);
-    }
-  }
-
-  private void explain(Command.Explain explain, BatchSink result) {
+  private void explain(Command.Explain explain, Compilation compiled) {
     var lines = new ArrayList<String>();
     if (explain.analyze()) {
       long startNanos = System.nanoTime();
-      List<SliceMetrics> metrics = run(explain.statement(), true, DISCARD).metrics();
+      List<SliceMetrics> metrics =
+          run(explain.statement(), compiled, true, Output.DISCARD).metrics();
       double millis = (System.nanoTime() - startNanos) / 1e6;
       lines.addAll(explain.printer().lines(metrics));
       lines.add(String.format(Locale.ROOT, "Execution Time: %.3f ms", millis));
     } else {
       lines.addAll(explain.printer().lines(List.of()));
     }
-    BatchSink.Writer writer = result.open();
+    BatchSink.Writer writer = output.open();
     writer.accept(
         Batch.ofRows(
             List.of(SqlType.TEXT), lines.stream().map(line -> List.of(Datum.of(line))).toList()));

@@ -2,30 +2,33 @@ package skein.coordinator.statement;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Column;
+import skein.core.catalog.Index;
 import skein.core.catalog.QualifiedName;
-import skein.core.catalog.Relation;
-import skein.core.catalog.Sequence;
 import skein.core.catalog.Table;
-import skein.core.catalog.View;
 import skein.sql.command.Field;
 import skein.sql.command.SystemView;
 
 /// A relation as a client's metadata calls show it.
-public record Listed(QualifiedName name, Kind kind, List<Column> columns) {
+public record Listed(
+    QualifiedName name, Kind kind, List<Column> columns, @Nullable Key primaryKey) {
   public enum Kind {
     SYSTEM_VIEW,
     TABLE,
     VIEW
   }
 
-  static Listed of(Relation relation) {
-    Kind kind =
-        switch (relation) {
-          case Table _, Sequence _ -> Kind.TABLE;
-          case View _ -> Kind.VIEW;
-        };
-    return new Listed(relation.name(), kind, relation.columns());
+  public record Key(String name, List<Column> columns) {}
+
+  static Listed of(QualifiedName name, Table table) {
+    Key primaryKey =
+        table.indexes().stream()
+            .filter(index -> index.kind() == Index.Kind.PRIMARY_KEY)
+            .map(index -> new Key(index.name(), table.columnsOf(index)))
+            .findFirst()
+            .orElse(null);
+    return new Listed(name, Kind.TABLE, table.columns(), primaryKey);
   }
 
   static Listed of(SystemView view) {
@@ -33,6 +36,6 @@ public record Listed(QualifiedName name, Kind kind, List<Column> columns) {
     for (Field field : view.fields()) {
       columns.add(new Column(columns.size(), field.name(), field.type(), false, null));
     }
-    return new Listed(view.name(), Kind.SYSTEM_VIEW, columns);
+    return new Listed(view.name(), Kind.SYSTEM_VIEW, columns, null);
   }
 }

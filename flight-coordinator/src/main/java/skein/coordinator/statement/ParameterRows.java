@@ -2,6 +2,8 @@ package skein.coordinator.statement;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import skein.core.error.SqlError;
+import skein.core.error.SqlState;
 import skein.core.type.SqlType;
 import skein.engine.vector.Batch;
 import skein.sql.command.Parameter;
@@ -10,6 +12,17 @@ import skein.sql.command.Parameter;
 public record ParameterRows(List<SqlType> types, Batch rows) {
   /// One execution without parameters.
   public static final ParameterRows NONE = new ParameterRows(List.of(), new Batch(1, List.of()));
+
+  void checkFit(Prepared statement) {
+    int required = statement.parameterTypes().size();
+    if (types.size() != required) {
+      throw SqlError.of(
+          SqlState.PROTOCOL_VIOLATION,
+          "the statement takes %d parameters, but %d were bound",
+          required,
+          types.size());
+    }
+  }
 
   int count() {
     return rows.rowCount();

@@ -1,62 +1,206 @@
 package skein.coordinator.statement;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.List;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 import skein.cluster.Snapshot;
-import skein.cluster.catalog.CatalogEdit;
-import skein.coordinator.session.Activity;
+import skein.coordinator.session.Session;
+import skein.coordinator.transaction.Block;
+import skein.coordinator.transaction.Definition;
+import skein.coordinator.transaction.OpenTransaction;
+import skein.coordinator.transaction.Reading;
 import skein.core.catalog.Catalog;
+import skein.core.catalog.QualifiedName;
+import skein.core.error.SqlError;
+import skein.core.error.SqlState;
 import skein.core.plan.QueryPlan;
+import skein.core.plan.SliceMetrics;
+import skein.core.settings.Settings;
+import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.BatchSource;
 import skein.engine.pipeline.Cancellation;
 import skein.segment.dispatch.Dispatcher;
 import skein.segment.dispatch.Execution;
-import skein.segment.dispatch.Transaction;
+import skein.segment.dispatch.TableLock;
+import skein.sql.ParsedStatement;
 import skein.sql.SqlCompiler;
+import skein.sql.command.CatalogChange;
 import skein.sql.command.Environment;
 
-/// One execution of a statement, with the snapshot in which it runs.
-record Scope(Services services, Activity.Running running, Snapshot snapshot) {
+/// One attempt at a statement: a snapshot, and a command of the transaction.
+final class Scope implements AutoCloseable {
+  private final Context context;
+  private final Job job;
+  private final Cancellation cancellation = new Cancellation();
+  private int command;
+  private Reading reading;
+  private Snapshot snapshot;
+
+  Scope(Context context, Job job, int command) {
+    this.context = context;
+    this.job = job;
+    this.command = command;
+    reading = read(context, job);
+    snapshot = reading.snapshot();
+    // A plan that fails cancels its switch, so each attempt needs its own.
+    context.running().cancellation().onCancel(cancellation::cancel);
+  }
+
+  Context context() {
+    return context;
+  }
+
+  Job job() {
+    return job;
+  }
+
+  Services services() {
+    return context.services();
+  }
+
   Dispatcher dispatcher() {
-    return services.dispatcher();
+    return services().dispatcher();
   }
 
   Cancellation cancellation() {
-    return running.cancellation();
+    return cancellation;
+  }
+
+  /// With the transaction's own catalog.
+  Snapshot snapshot() {
+    return snapshot;
+  }
+
+  Catalog catalog() {
+    return snapshot.catalog();
+  }
+
+  int command() {
+    return command;
   }
 
   Environment environment() {
-    return environment(snapshot.catalog());
+    OpenTransaction transaction = context.transaction();
+    return services()
+        .environment(
+            snapshot,
+            transaction.onSegments().writtenRows(),
+            context.settings(),
+            transaction.startMicros());
   }
 
-  /// For compiling again, against a catalog that is newer than the snapshot.
-  Environment environment(Catalog catalog) {
-    return services.environment(snapshot, catalog, running.settings(), running.startMicros());
+  /// Moves on to a snapshot of the present, and returns whether that has another catalog.
+  boolean refresh() {
+    long version = catalog().version();
+    switchTo(context.transaction().latest());
+    return catalog().version() != version;
   }
 
-  /// @param upload the client's rows, if the plan reads any
-  Execution execution(QueryPlan plan, boolean measured, @Nullable BatchSource upload) {
+  /// Picks up a change in how the session sees the catalog.
+  void reread() {
+    switchTo(read(context, job));
+  }
+
+  private static Reading read(Context context, Job job) {
+    return job.kind() == ParsedStatement.Kind.SESSION
+        ? context.transaction().glance()
+        : context.transaction().read(context.isolation());
+  }
+
+  private void switchTo(Reading next) {
+    reading.close();
+    reading = next;
+    snapshot = next.snapshot();
+  }
+
+  /// Starts a new command, which sees what the earlier ones wrote.
+  void nextCommand() {
+    command = context.transaction().onSegments().nextCommand();
+  }
+
+  /// Lets the rest of the statement see a change of the catalog.
+  void apply(CatalogChange change) {
+    snapshot = snapshot.withCatalog(change.applyTo(catalog(), Session.privateCatalogVersion()));
+  }
+
+  /// Makes the changes that were applied part of the transaction.
+  void define(Definition definition) {
+    context.transaction().define(definition, reading, catalog());
+  }
+
+  void lock(TableLock lock) {
+    lock(lock, context.settings(), cancellation);
+  }
+
+  void lock(TableLock lock, Settings settings, Cancellation cancellation) {
+    context.transaction().onSegments().lock(lock, command, snapshot, settings, cancellation);
+  }
+
+  /// Runs a plan as part of the transaction.
+  ///
+  /// @param earlier the rows of the statement's earlier plans, by the names under which it reads
+  ///   them
+  @CanIgnoreReturnValue
+  List<SliceMetrics> run(
+      QueryPlan plan, boolean measured, Map<QualifiedName, HeldRows> earlier, BatchSink result) {
+    return context
+        .transaction()
+        .onSegments()
+        .run(execution(plan, measured, earlier), command, result);
+  }
+
+  /// Runs a plan that is all of a statement that only reads.
+  List<SliceMetrics> query(QueryPlan plan, boolean measured, BatchSink result) {
+    Execution execution = execution(plan, measured, Map.of());
+    Block block = context.block();
+    return block == null
+        ? dispatcher().run(execution, result)
+        : block.aside(
+            command,
+            cancellation,
+            () -> context.transaction().onSegments().run(execution, command, result));
+  }
+
+  private Execution execution(
+      QueryPlan plan, boolean measured, Map<QualifiedName, HeldRows> earlier) {
     return new Execution(
         plan,
         snapshot,
-        running.settings(),
-        running.startMicros(),
+        context.settings(),
+        context.transaction().startMicros(),
         measured,
-        cancellation(),
-        supplied ->
-            supplied.name().equals(SqlCompiler.UPLOAD)
-                ? requireNonNull(upload)
-                : BatchSource.of(List.of(services.systemViews().rows(supplied.name(), snapshot))));
+        cancellation,
+        supplied -> open(supplied.name(), earlier));
   }
 
-  /// Commits an edit of the catalog. `edit` is given the latest catalog, perhaps more than once.
-  void commit(Function<Catalog, CatalogEdit> edit) {
-    cancellation().check();
-    try (Transaction transaction = dispatcher().begin()) {
-      transaction.commit(edit);
+  private BatchSource open(QualifiedName name, Map<QualifiedName, HeldRows> earlier) {
+    if (name.equals(SqlCompiler.UPLOAD)) {
+      return job.upload().get();
     }
+    HeldRows held = earlier.get(name);
+    return BatchSource.of(
+        held != null ? held.batches() : List.of(services().systemViews().rows(name, snapshot)));
+  }
+
+  /// For what no rollback could undo.
+  void checkOutsideBlock(String statement) {
+    if (context.block() != null) {
+      throw SqlError.of(
+          SqlState.ACTIVE_SQL_TRANSACTION, "%s cannot run inside a transaction block", statement);
+    }
+  }
+
+  void checkWritable(String statement) {
+    if (context.settings().modes().isReadOnly()) {
+      throw SqlError.of(
+          SqlState.READ_ONLY_SQL_TRANSACTION,
+          "cannot execute %s in a read-only transaction",
+          statement);
+    }
+  }
+
+  @Override
+  public void close() {
+    reading.close();
   }
 }

@@ -2,18 +2,20 @@ package skein.coordinator.statement;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import skein.cluster.Snapshot;
 import skein.cluster.catalog.CatalogEdit;
 import skein.core.catalog.Catalog;
+import skein.core.catalog.LockMode;
 import skein.core.catalog.Relation;
 import skein.core.catalog.Table;
 import skein.core.catalog.Tablespace;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.segment.client.ShardTable;
+import skein.segment.dispatch.TableLock;
+import skein.segment.dispatch.Transaction;
 import skein.storage.PartInfo;
 import skein.storage.part.ColdObject;
 import skein.tiering.ColdStorage;
@@ -25,13 +27,24 @@ import skein.tiering.ColdStorage;
 final class Tiers {
   private Tiers() {}
 
+  /// Keeps DDL away during a move, but no reader or writer.
+  static TableLock lock(Scope scope, Table table) {
+    checkAllowed(scope, "ALTER TABLE SET TABLESPACE");
+    return new TableLock(List.of(table), LockMode.SHARE_UPDATE_EXCLUSIVE, false, false);
+  }
+
+  private static void checkAllowed(Scope scope, String statement) {
+    scope.checkWritable(statement);
+    scope.checkOutsideBlock(statement);
+  }
+
   /// @param target null for the segments' own disks
   static void move(Scope scope, Table table, @Nullable Tablespace target) {
     if (target == null) {
       moveRows(scope, scope.snapshot(), table, null);
-      scope.commit(latest -> assigning(table, null, latest));
+      assign(scope, table, null);
     } else {
-      scope.commit(latest -> assigning(table, target.name(), latest));
+      assign(scope, table, target.name());
       try (Snapshot assigned = scope.services().node().snapshot()) {
         moveRows(scope, assigned, table, target);
       }
@@ -40,7 +53,8 @@ final class Tiers {
 
   /// Moves the rows that were written to tables after these were given a tablespace.
   static void catchUp(Scope scope) {
-    Catalog catalog = scope.snapshot().catalog();
+    checkAllowed(scope, "skein.run_tiering()");
+    Catalog catalog = scope.catalog();
     for (Relation relation : catalog.relations()) {
       if (relation instanceof Table leaf && leaf.partitioning() == null) {
         String target = leaf.tablespace();
@@ -74,7 +88,7 @@ final class Tiers {
         : error.hint("Run the last ALTER TABLE %s SET TABLESPACE again.", table.name());
   }
 
-  static void checkExists(@Nullable String tablespace, Catalog catalog) {
+  private static void checkExists(@Nullable String tablespace, Catalog catalog) {
     if (tablespace != null && catalog.tablespace(tablespace) == null) {
       throw SqlError.of(SqlState.UNDEFINED_OBJECT, "tablespace \"%s\" does not exist", tablespace);
     }
@@ -91,14 +105,20 @@ final class Tiers {
     scope.dispatcher().move(snapshot, leaves, target, scope.cancellation());
   }
 
-  private static CatalogEdit assigning(Table table, @Nullable String tablespace, Catalog latest) {
-    checkExists(tablespace, latest);
-    var family = new ArrayList<>(List.of(current(table, latest)));
-    for (int next = 0; next < family.size(); next++) {
-      family.addAll(latest.partitions(family.get(next)));
+  /// Commits at once, apart from the statement's transaction.
+  private static void assign(Scope scope, Table table, @Nullable String tablespace) {
+    scope.cancellation().check();
+    try (Transaction transaction = scope.dispatcher().begin()) {
+      transaction.commit(
+          latest -> {
+            checkExists(tablespace, latest);
+            List<Table> assigned =
+                latest.tree(current(table, latest)).stream()
+                    .map(member -> member.withTablespace(tablespace))
+                    .toList();
+            return CatalogEdit.NONE.putting(List.of(), assigned, List.of());
+          });
     }
-    return Definitions.putting(
-        family.stream().map(member -> member.withTablespace(tablespace)).toList());
   }
 
   private static Table current(Table table, Catalog catalog) {

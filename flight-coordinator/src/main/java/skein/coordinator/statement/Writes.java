@@ -1,65 +1,72 @@
 package skein.coordinator.statement;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
-import skein.core.catalog.Table;
+import skein.core.catalog.QualifiedName;
 import skein.core.plan.QueryPlan;
 import skein.core.plan.SliceMetrics;
 import skein.core.value.Datum;
-import skein.engine.pipeline.BatchSource;
-import skein.engine.vector.Batch;
-import skein.segment.dispatch.Transaction;
+import skein.engine.pipeline.BatchSink;
+import skein.sql.command.Command;
 
-/// Runs plans that store rows, all in one transaction. Closing it without a commit discards them.
-final class Writes implements AutoCloseable {
-  private final Scope scope;
-  private final Transaction transaction;
-  private final AtomicLong rowCount = new AtomicLong();
+/// Runs the plans of a statement that changes or locks rows.
+final class Writes {
+  record Outcome(long rowsWritten, List<SliceMetrics> metrics) {}
 
-  Writes(Scope scope) {
-    this.scope = scope;
-    this.transaction = scope.dispatcher().begin();
-  }
+  private Writes() {}
 
-  /// @param upload the client's rows, if the plan reads any
-  List<SliceMetrics> run(QueryPlan plan, boolean measured, @Nullable BatchSource upload) {
-    return transaction.run(
-        scope.execution(plan, measured, upload), transaction.nextCommand(), () -> this::count);
-  }
-
-  private boolean count(Batch counts) {
-    for (int row = 0; row < counts.rowCount(); row++) {
-      Datum count = counts.column(0).get(row);
-      rowCount.addAndGet(count == null ? 0 : count.asLong());
+  static Outcome run(Scope scope, Command.Write write, boolean measured, BatchSink result) {
+    var earlier = new HashMap<QualifiedName, HeldRows>();
+    try {
+      for (Command.Write.Step step : write.steps()) {
+        BatchSink rows = Output.DISCARD;
+        if (step.name() != null) {
+          rows = earlier.computeIfAbsent(step.name(), _ -> new HeldRows(scope.services().memory()));
+        }
+        scope.run(step.plan(), false, earlier, rows);
+      }
+      return write.fields().isEmpty()
+          ? counted(scope, write.plan(), measured, earlier)
+          : returning(scope, write.plan(), measured, earlier, result);
+    } finally {
+      earlier.values().forEach(HeldRows::close);
     }
-    return true;
   }
 
-  /// Returns the number of rows written.
-  long commit() {
-    scope.cancellation().check();
-    transaction.commit();
-    return committed();
+  /// Runs a plan that returns the number of rows that it wrote.
+  static Outcome counted(
+      Scope scope, QueryPlan plan, boolean measured, Map<QualifiedName, HeldRows> earlier) {
+    var total = new AtomicLong();
+    BatchSink.Writer adder =
+        counts -> {
+          for (int row = 0; row < counts.rowCount(); row++) {
+            Datum count = counts.column(0).get(row);
+            total.addAndGet(count == null ? 0 : count.asLong());
+          }
+          return true;
+        };
+    List<SliceMetrics> metrics = scope.run(plan, measured, earlier, () -> adder);
+    return new Outcome(total.get(), metrics);
   }
 
-  /// Commits the rows together with the new table that holds them.
-  long commitCreating(Table table) {
-    scope.cancellation().check();
-    transaction.commit(latest -> Definitions.creating(table, latest));
-    return committed();
-  }
-
-  private long committed() {
-    scope
-        .services()
-        .statistics()
-        .written(transaction.writtenRows().keySet(), rowCount.get(), scope.snapshot()::statistics);
-    return rowCount.get();
-  }
-
-  @Override
-  public void close() {
-    transaction.close();
+  private static Outcome returning(
+      Scope scope,
+      QueryPlan plan,
+      boolean measured,
+      Map<QualifiedName, HeldRows> earlier,
+      BatchSink result) {
+    var total = new AtomicLong();
+    BatchSink counter =
+        () -> {
+          BatchSink.Writer writer = result.open();
+          return batch -> {
+            total.addAndGet(batch.rowCount());
+            return writer.accept(batch);
+          };
+        };
+    List<SliceMetrics> metrics = scope.run(plan, measured, earlier, counter);
+    return new Outcome(total.get(), metrics);
   }
 }

@@ -1,9 +1,10 @@
 /// The statement layer, which every client protocol calls:
 /// [skein.coordinator.statement.Statements].
 ///
-/// Each execution takes a snapshot, compiles its statement against that snapshot's catalog, and
-/// carries the command out. Whatever it writes is committed at once, or not at all. Nothing here is
-/// particular to one coordinator, so any number of them work as peers.
+/// A statement runs in its session's transaction block, or else in a transaction of its own.
+/// `Attempts` runs it until it meets no write conflict. Each attempt has a `Scope`, with a snapshot
+/// and a command number, in which `Commands` compiles the statement and carries it out. Nothing
+/// here is particular to one coordinator, so any number of them work as peers.
 @NullMarked
 package skein.coordinator.statement;
 

@@ -2,7 +2,6 @@ package skein.coordinator.system;
 
 import static java.util.Objects.requireNonNull;
 import static skein.core.type.SqlType.BIGINT;
-import static skein.core.type.SqlType.TIMESTAMPTZ;
 
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
@@ -16,6 +15,7 @@ import skein.cluster.Node;
 import skein.cluster.ShardMap;
 import skein.cluster.Snapshot;
 import skein.coordinator.session.Activity;
+import skein.coordinator.transaction.Blocks;
 import skein.core.catalog.QualifiedName;
 import skein.engine.vector.Batch;
 import skein.segment.client.ShardTable;
@@ -35,7 +35,7 @@ public final class SystemViews {
   private final Map<String, ViewDefinition<?>> definitions;
   private final List<SystemView> declarations;
 
-  public SystemViews(Cluster cluster, Dispatcher dispatcher, Activity activity) {
+  public SystemViews(Cluster cluster, Dispatcher dispatcher, Activity activity, Blocks blocks) {
     this.dispatcher = dispatcher;
     List<ViewDefinition<?>> all =
         List.of(
@@ -43,7 +43,9 @@ public final class SystemViews {
             shards(),
             partitions(this::partitionsOf),
             parts(this::partsOf),
-            queries(activity));
+            SessionViews.queries(activity),
+            SessionViews.transactions(blocks),
+            SessionViews.locks(dispatcher));
     definitions = Maps.uniqueIndex(all, ViewDefinition::name);
     declarations = all.stream().map(ViewDefinition::declaration).toList();
   }
@@ -94,15 +96,6 @@ public final class SystemViews {
         .number("local_bytes", BIGINT, part -> part.info().localBytes())
         .number("cold_bytes", BIGINT, part -> part.info().coldBytes())
         .text("location", part -> location(part.info().cold()));
-  }
-
-  private static ViewDefinition<Activity.Running> queries(Activity activity) {
-    return ViewDefinition.of("queries", _ -> activity.running())
-        .number("query_id", BIGINT, Activity.Running::id)
-        .number("session_id", BIGINT, query -> query.session().id())
-        .text("user_name", query -> query.session().user())
-        .number("started_at", TIMESTAMPTZ, Activity.Running::startMicros)
-        .text("query", Activity.Running::text);
   }
 
   /// Adds the columns that name a partition.

@@ -3,6 +3,7 @@ package skein.coordinator.system;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,10 @@ record ViewDefinition<T>(String name, Function<Snapshot, List<T>> items, List<Ce
           String text = value.apply(item);
           return text == null ? null : Datum.of(text);
         });
+  }
+
+  ViewDefinition<T> flag(String column, Predicate<T> value) {
+    return with(column, SqlType.BOOLEAN, item -> Datum.of(value.test(item)));
   }
 
   /// A column of bigints or of another type that is held as a long.

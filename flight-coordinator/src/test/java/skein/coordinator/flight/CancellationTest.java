@@ -6,10 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import skein.coordinator.Jdbc;
 import skein.coordinator.WarehouseTest;
@@ -88,11 +86,5 @@ class CancellationTest extends WarehouseTest {
       }
       assertThat(inOrder).isEqualTo(200_000);
     }
-  }
-
-  private static <T> Future<T> inBackground(Callable<T> work) {
-    var task = new FutureTask<>(work);
-    Thread.ofPlatform().start(task);
-    return task;
   }
 }

@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Ticker;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class BearerTokensTest {
   private long nowNanos;
+  private final List<Session> expired = new ArrayList<>();
   private final BearerTokens tokens =
       new BearerTokens(
           new Ticker() {
@@ -15,7 +18,8 @@ class BearerTokensTest {
             public long read() {
               return nowNanos;
             }
-          });
+          },
+          expired::add);
 
   @Test
   void aSessionLastsWhileItIsUsed() {
@@ -27,5 +31,7 @@ class BearerTokensTest {
     }
     nowNanos += BearerTokens.MAX_IDLE.toNanos();
     assertThatThrownBy(() -> tokens.redeem(token)).hasMessageStartingWith("[28000]");
+    tokens.expire();
+    assertThat(expired).containsExactly(session);
   }
 }

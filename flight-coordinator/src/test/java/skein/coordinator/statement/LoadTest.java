@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import skein.coordinator.CoordinatorOptions;
 import skein.coordinator.EmbeddedWarehouse;
@@ -27,12 +28,17 @@ class LoadTest extends WarehouseTest {
   }
 
   @Test
-  void plansForTheRowsThatWereLoaded() throws SQLException {
+  void plansForTheRowsThatWereLoaded() throws SQLException, InterruptedException {
     sql.update("CREATE TABLE t AS SELECT n FROM generate_series(1, 1000) AS s(n)");
     assertThat(plan("SELECT * FROM t")).contains("rows=1000");
     sql.update("INSERT INTO t SELECT * FROM t LIMIT 60");
     assertThat(plan("SELECT * FROM t")).contains("rows=1000");
     sql.update("INSERT INTO t SELECT * FROM t LIMIT 60");
+    // Small writes add up, and are analyzed in the background.
+    Instant deadline = Instant.now().plusSeconds(30);
+    while (plan("SELECT * FROM t").contains("rows=1000") && Instant.now().isBefore(deadline)) {
+      Thread.sleep(50);
+    }
     assertThat(plan("SELECT * FROM t")).contains("rows=1120");
     sql.update("INSERT INTO t VALUES (0)");
     sql.update("ANALYZE");
