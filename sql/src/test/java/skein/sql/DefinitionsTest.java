@@ -93,9 +93,9 @@ class DefinitionsTest {
   }
 
   @Test
-  void noPartitionCanTakeRowsFromTheDefaultOne() {
+  void aTableHasOneDefaultPartition() {
     catalog.run("CREATE TABLE rest PARTITION OF ranged DEFAULT");
-    assertFails("CREATE TABLE a PARTITION OF ranged FOR VALUES FROM (10) TO (20)", "[0A000]");
+
     assertFails("CREATE TABLE a PARTITION OF ranged DEFAULT", "[42P17]");
   }
 
@@ -132,7 +132,6 @@ class DefinitionsTest {
   void aReplacedViewCannotReadItself() {
     catalog.run("CREATE VIEW above AS TABLE ov");
     assertFails("CREATE OR REPLACE VIEW ov AS TABLE above", "[42P17]");
-    assertFails("CREATE OR REPLACE VIEW ov AS SELECT id, amount, x FROM o", "[0A000]");
   }
 
   @Test

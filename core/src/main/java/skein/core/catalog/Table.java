@@ -1,5 +1,6 @@
 package skein.core.catalog;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import skein.core.type.SqlType;
@@ -112,6 +113,13 @@ public record Table(
 
   public Table withTablespace(@Nullable String target) {
     return edit().tablespace(target).build();
+  }
+
+  /// The table with `changed` in the place of the column that has its id.
+  public Table withColumn(Column changed) {
+    var all = new ArrayList<>(columns);
+    all.set(indexOf(changed.id()), changed);
+    return edit().columns(all).build();
   }
 
   public TableEdit edit() {

@@ -26,6 +26,7 @@ public sealed interface DdlStep {
   /// the catalog only in a later step.
   record Copy(Table target, QueryPlan plan) implements DdlStep {}
 
-  /// Has the stored rows of tables indexed as their records now say. Uniqueness was verified.
+  /// Has the stored rows of tables indexed as their records now say. A duplicate in a unique key
+  /// fails the statement.
   record BuildIndexes(List<Table> leaves) implements DdlStep {}
 }

@@ -20,4 +20,9 @@ public record Environment(
     int segmentCount,
     int shardCount,
     LongSupplier newIds,
-    long nowMicros) {}
+    long nowMicros) {
+  public Environment withCatalog(Catalog other) {
+    return new Environment(
+        other, settings, systemViews, statistics, segmentCount, shardCount, newIds, nowMicros);
+  }
+}

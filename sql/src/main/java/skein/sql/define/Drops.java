@@ -1,150 +1,183 @@
 package skein.sql.define;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Joiner;
 import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.Iterables;
 import com.google.common.collect.ListMultimap;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import skein.core.catalog.Catalog;
+import skein.core.catalog.Column;
+import skein.core.catalog.QualifiedName;
 import skein.core.catalog.Relation;
+import skein.core.catalog.Sequence;
 import skein.core.catalog.Table;
-import skein.core.catalog.Tablespace;
 import skein.core.catalog.View;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.sql.bind.Relations;
-import skein.sql.command.CatalogChange;
-import skein.sql.command.Environment;
 import skein.sql.syntax.Definition;
 import skein.sql.syntax.Name;
 
-/// DROP of schemas, tables, views and tablespaces.
-public final class Drops {
-  private final Definition.Drop drop;
-  private final Environment environment;
-  private final Catalog catalog;
+/// DROP, and what else must go with the things that are dropped.
+final class Drops {
+  private final Workspace workspace;
+  private final String subject;
+  private final boolean cascades;
 
-  private Drops(Definition.Drop drop, Environment environment) {
-    this.drop = drop;
-    this.environment = environment;
-    this.catalog = environment.catalog();
+  /// @param subject names what is dropped in errors
+  Drops(Workspace workspace, String subject, boolean cascades) {
+    this.workspace = workspace;
+    this.subject = subject;
+    this.cascades = cascades;
   }
 
-  public static CatalogChange of(Definition.Drop drop, Environment environment) {
-    var drops = new Drops(drop, environment);
-    return CatalogChange.dropping(
-        switch (drop.kind()) {
-          case SCHEMA -> drops.schemas();
-          case TABLE -> drops.relations(Table.class, "table");
-          case VIEW -> drops.relations(View.class, "view");
-          case TABLESPACE -> drops.tablespaces();
-        });
-  }
-
-  /// The relations, their partitions, and the views that read any of those, by id.
-  static Map<Long, Relation> withDependents(List<Relation> relations, Catalog catalog) {
-    ListMultimap<Long, View> readers = ArrayListMultimap.create();
-    for (View view : Iterables.filter(catalog.relations(), View.class)) {
-      view.dependencies().forEach(id -> readers.put(id, view));
-    }
-    var reached = new LinkedHashMap<Long, Relation>();
-    var pending = new ArrayDeque<>(relations);
-    while (!pending.isEmpty()) {
-      Relation relation = pending.remove();
-      if (reached.putIfAbsent(relation.id(), relation) == null) {
-        pending.addAll(readers.get(relation.id()));
-        if (relation instanceof Table table) {
-          pending.addAll(catalog.partitions(table));
+  static void apply(Workspace workspace, Definition.Drop drop) {
+    var drops = new Drops(workspace, Joiner.on(", ").join(drop.names()), drop.cascade());
+    switch (drop.kind()) {
+      case SCHEMA -> drops.schemas(drop);
+      case TABLESPACE -> Tablespaces.drop(workspace, drop);
+      case TABLE, VIEW, SEQUENCE ->
+          drops.relations(drops.find(drop).stream().map(Lookup.Found::relation).toList());
+      case INDEX -> {
+        for (Lookup.Found found : drops.find(drop)) {
+          Indexes.drop(
+              workspace, workspace.table(found.relation().id()), requireNonNull(found.index()));
         }
       }
     }
-    return reached;
   }
 
-  private CatalogChange.Entries relations(Class<? extends Relation> kind, String noun) {
-    var lookup = new Relations(environment);
-    var named = new ArrayList<Relation>();
+  private Set<Lookup.Found> find(Definition.Drop drop) {
+    var all = new LinkedHashSet<Lookup.Found>();
     for (Name name : drop.names()) {
-      Relation relation = lookup.find(name);
-      if (relation == null) {
-        if (!drop.ifExists()) {
-          throw lookup.missing(noun, name);
-        }
-      } else if (kind.isInstance(relation)) {
-        named.add(relation);
-      } else {
-        throw SqlError.of(SqlState.WRONG_OBJECT_TYPE, "\"%s\" is not a %s", name, noun)
-            .at(name.at());
-      }
-    }
-    List<Relation> all = List.copyOf(withDependents(named, catalog).values());
-    requireCascade(
-        all.stream().filter(each -> each instanceof View && !named.contains(each)).toList());
-    return new CatalogChange.Entries(List.of(), all, List.of());
-  }
-
-  private CatalogChange.Entries schemas() {
-    var schemas = new LinkedHashSet<String>();
-    for (Name name : drop.names()) {
-      if (Relations.isSystemSchema(name.toString())) {
-        throw SqlError.of(
-                SqlState.INSUFFICIENT_PRIVILEGE, "cannot drop the system schema \"%s\"", name)
-            .at(name.at());
-      }
-      if (catalog.schemas().contains(name.toString())) {
-        schemas.add(name.toString());
+      Lookup.Found found = Lookup.find(workspace, name);
+      if (found != null) {
+        found.require(drop.kind(), name);
+        all.add(found);
       } else if (!drop.ifExists()) {
-        throw Schemas.missing(name, catalog);
+        throw drop.kind() == Definition.Kind.INDEX
+            ? SqlError.of(SqlState.UNDEFINED_OBJECT, "index \"%s\" does not exist", name)
+                .at(name.at())
+            : new Relations(workspace.original()).missing(drop.kind().toString(), name);
       }
     }
-    List<Relation> contents =
-        catalog.relations().stream()
-            .filter(each -> schemas.contains(each.name().schema()))
-            .toList();
-    requireCascade(contents);
-    return new CatalogChange.Entries(
-        List.copyOf(schemas), List.copyOf(withDependents(contents, catalog).values()), List.of());
+    return all;
   }
 
-  private void requireCascade(List<Relation> dependents) {
-    if (!dependents.isEmpty() && !drop.cascade()) {
-      Relation first = dependents.getFirst();
+  private void schemas(Definition.Drop drop) {
+    Catalog catalog = workspace.catalog();
+    var schemas = new HashSet<String>();
+    for (Name name : drop.names()) {
+      String schema = name.toString();
+      if (!drop.ifExists()
+          || catalog.schemas().contains(schema)
+          || Relations.isSystemSchema(schema)) {
+        Schemas.requireUsable(name, catalog);
+        schemas.add(schema);
+      }
+    }
+    dependents(
+        workspace.relations().stream()
+            .filter(each -> schemas.contains(each.name().schema()))
+            .toList());
+    schemas.forEach(workspace::dropSchema);
+  }
+
+  /// Drops relations that only CASCADE reaches.
+  void dependents(List<? extends Relation> dependents) {
+    dependents.forEach(this::requireCascade);
+    relations(dependents);
+  }
+
+  void relations(List<? extends Relation> named) {
+    Map<Long, Relation> all = withDependents(workspace, named);
+    Set<Long> namedIds = named.stream().map(Relation::id).collect(Collectors.toSet());
+    var sequences = new HashSet<QualifiedName>();
+    for (Relation relation : all.values()) {
+      switch (relation) {
+        case Table table -> {
+          if (table.parent() == null || !all.containsKey(table.parent().tableId())) {
+            workspace.lock(table);
+          }
+        }
+        case View view -> {
+          if (!namedIds.contains(view.id())) {
+            requireCascade(view);
+          }
+        }
+        case Sequence sequence -> sequences.add(sequence.name());
+      }
+    }
+    all.values().forEach(workspace::drop);
+    if (!sequences.isEmpty()) {
+      workspace.all(Table.class).forEach(table -> dropDefaults(table, sequences));
+    }
+  }
+
+  private void dropDefaults(Table table, Set<QualifiedName> sequences) {
+    for (Column column : table.columns()) {
+      if (!Collections.disjoint(Defaults.sequencesOf(column), sequences)) {
+        String user = "column " + column.name() + " of table " + table.name();
+        if (column.identity() != null) {
+          throw SqlError.of(
+              SqlState.DEPENDENT_OBJECTS_STILL_EXIST,
+              "cannot drop %s because %s requires it",
+              subject,
+              user);
+        }
+        requireCascade("the default of " + user);
+        workspace.lock(table);
+        workspace.put(workspace.latest(table).withColumn(column.withDefault(null)));
+      }
+    }
+  }
+
+  private void requireCascade(Relation dependent) {
+    requireCascade(new Lookup.Found(dependent, null).kind() + " " + dependent.name());
+  }
+
+  private void requireCascade(String dependent) {
+    if (!cascades) {
       throw SqlError.of(
               SqlState.DEPENDENT_OBJECTS_STILL_EXIST,
-              "cannot drop %s because %s %s depends on it",
-              drop.names().stream().map(Name::toString).collect(Collectors.joining(", ")),
-              first instanceof View ? "view" : "table",
-              first.name())
+              "cannot drop %s because %s depends on it",
+              subject,
+              dependent)
           .hint("Use DROP ... CASCADE to drop the dependent objects too.");
     }
   }
 
-  private CatalogChange.Entries tablespaces() {
-    if (drop.cascade() || drop.names().size() > 1) {
-      throw SqlError.of(SqlState.SYNTAX_ERROR, "DROP TABLESPACE takes one name and no CASCADE");
-    }
-    Name name = drop.names().getFirst();
-    boolean isLocal = name.toString().equals(Tablespace.LOCAL);
-    if (drop.ifExists() && !isLocal && catalog.tablespace(name.toString()) == null) {
-      return CatalogChange.Entries.NONE;
-    }
-    Tablespace tablespace = Tablespaces.resolve(name, catalog);
-    if (tablespace == null) {
-      throw SqlError.of(SqlState.INSUFFICIENT_PRIVILEGE, "cannot drop the tablespace %s", name)
-          .at(name.at());
-    }
-    for (Table table : Iterables.filter(catalog.relations(), Table.class)) {
-      if (tablespace.name().equals(table.tablespace())) {
-        throw SqlError.of(
-                SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE, "tablespace \"%s\" is not empty", name)
-            .hint("Drop %s, or move it with ALTER TABLE ... SET TABLESPACE.", table.name());
+  /// By id: the relations, their partitions and sequences, and the views that read any of those.
+  static Map<Long, Relation> withDependents(
+      Workspace workspace, List<? extends Relation> relations) {
+    ListMultimap<Long, Relation> dependents = ArrayListMultimap.create();
+    for (Relation relation : workspace.relations()) {
+      switch (relation) {
+        case View view -> view.dependencies().forEach(id -> dependents.put(id, view));
+        case Table table when table.parent() != null ->
+            dependents.put(table.parent().tableId(), table);
+        case Sequence sequence when sequence.owner() != null ->
+            dependents.put(sequence.owner().tableId(), sequence);
+        default -> {}
       }
     }
-    return CatalogChange.Entries.of(tablespace);
+    var reached = new LinkedHashMap<Long, Relation>();
+    var pending = new ArrayDeque<Relation>(relations);
+    while (!pending.isEmpty()) {
+      Relation relation = pending.remove();
+      if (reached.putIfAbsent(relation.id(), relation) == null) {
+        pending.addAll(dependents.get(relation.id()));
+      }
+    }
+    return reached;
   }
 }

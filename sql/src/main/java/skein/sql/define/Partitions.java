@@ -2,156 +2,112 @@ package skein.sql.define;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import skein.core.catalog.Column;
+import skein.core.catalog.Catalog;
+import skein.core.catalog.Check;
 import skein.core.catalog.PartitionBound;
+import skein.core.catalog.QualifiedName;
 import skein.core.catalog.Table;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
-import skein.core.value.Datum;
-import skein.core.value.ValueOrder;
-import skein.sql.bind.Binder;
-import skein.sql.command.Environment;
-import skein.sql.syntax.Expression;
-import skein.sql.syntax.Name;
-import skein.sql.syntax.TableShape.Bound;
-import skein.sql.syntax.TableShape.DefaultBound;
-import skein.sql.syntax.TableShape.ListBound;
-import skein.sql.syntax.TableShape.PartitionOf;
-import skein.sql.syntax.TableShape.RangeBound;
+import skein.sql.algebra.Rex;
+import skein.sql.bind.PartitionRules;
 
-/// Checks the bound of a new partition against its parent and its siblings.
+/// What all ways of getting a new partition share.
 final class Partitions {
-  private final Column key;
-  private final Binder binder;
+  /// Whatever walks a tree of partitions recurses once for each level.
+  private static final int MAX_LEVELS = 32;
 
-  private Partitions(Column key, Environment environment) {
-    this.key = key;
-    this.binder = new Binder(environment);
+  private Partitions() {}
+
+  /// The columns by which a table is partitioned, and by which its future partitions will be.
+  static List<Integer> keyColumnIds(Table table) {
+    Table.Partitioning partitioning = table.partitioning();
+    return partitioning == null
+        ? List.of()
+        : Stream.concat(
+                Stream.of(partitioning.columnId()),
+                partitioning.lowerLevels().stream().map(Table.Level::columnId))
+            .toList();
   }
 
-  static PartitionBound bound(PartitionOf partition, Table parent, Environment environment) {
-    Table.Partitioning partitioning = parent.partitioning();
-    if (partitioning == null) {
+  static PartitionBound boundOf(Table partition) {
+    return requireNonNull(partition.parent()).bound();
+  }
+
+  static @Nullable Table defaultOf(Workspace workspace, Table parent) {
+    return workspace.partitions(parent).stream()
+        .filter(partition -> boundOf(partition) instanceof PartitionBound.Default)
+        .findFirst()
+        .orElse(null);
+  }
+
+  /// Checks that no partition takes any of the keys of new ones, and that the default partition
+  /// holds no such rows.
+  ///
+  /// @param bounds by the names of the new partitions
+  static void makeRoom(Workspace workspace, Table parent, Map<String, PartitionBound> bounds) {
+    checkDisjoint(workspace, parent, bounds);
+    Table fallback = defaultOf(workspace, parent);
+    if (fallback != null) {
+      Verifications.noRow(
+          workspace,
+          fallback,
+          rows ->
+              Rex.or(
+                  bounds.values().stream()
+                      .map(
+                          bound ->
+                              PartitionRules.takes(
+                                  workspace.catalog(), parent, bound, rows::column))
+                      .toList()),
+          () ->
+              SqlError.of(
+                      SqlState.CHECK_VIOLATION,
+                      "updated partition constraint for default partition \"%s\" would be violated by some row",
+                      fallback.name().name())
+                  .hint("ALTER TABLE ... SPLIT DEFAULT PARTITION moves such rows."));
+    }
+  }
+
+  static void checkDisjoint(Workspace workspace, Table parent, Map<String, PartitionBound> bounds) {
+    var taken = new TakenKeys(new Bounds(workspace, parent).order());
+    workspace
+        .partitions(parent)
+        .forEach(sibling -> taken.add(sibling.name().name(), boundOf(sibling)));
+    bounds.forEach(taken::add);
+  }
+
+  /// A new partition that is like its parent, but as yet without indexes.
+  static Table like(Workspace workspace, Table parent, QualifiedName name, PartitionBound bound) {
+    checkFits(workspace, parent, name, 1);
+    return Checks.edited(parent, check -> new Check(check.name(), check.sql(), true))
+        .edit()
+        .id(workspace.newId())
+        .name(name)
+        .parent(new Table.Parent(parent.id(), bound))
+        .partitioning(null)
+        .indexes(List.of())
+        .tablespace(null)
+        .onCommit(Table.OnCommit.PRESERVE_ROWS)
+        .build();
+  }
+
+  /// @param levels how many the partition brings, itself included
+  static void checkFits(Workspace workspace, Table parent, QualifiedName partition, int levels) {
+    if (NewRelations.isTemporary(parent) != Catalog.isTemporary(partition.schema())) {
       throw SqlError.of(
-              SqlState.INVALID_OBJECT_DEFINITION, "\"%s\" is not partitioned", partition.parent())
-          .at(partition.parent().at());
+          SqlState.WRONG_OBJECT_TYPE,
+          "a table and its partitions must be all temporary or all permanent");
     }
-    var partitions =
-        new Partitions(parent.columns().get(parent.indexOf(partitioning.columnId())), environment);
-    try {
-      PartitionBound bound = partitions.evaluate(partition.bound(), partitioning.strategy());
-      environment.catalog().partitions(parent).forEach(sibling -> partitions.check(bound, sibling));
-      return bound;
-    } catch (SqlError error) {
-      throw error.at(partition.at());
-    }
-  }
-
-  private PartitionBound evaluate(Bound bound, Table.Strategy strategy) {
-    return switch (bound) {
-      case DefaultBound _ -> new PartitionBound.Default();
-      case RangeBound range when strategy == Table.Strategy.RANGE -> range(range);
-      case ListBound list when strategy == Table.Strategy.LIST -> listed(list);
-      default ->
-          throw SqlError.of(
-              SqlState.INVALID_TABLE_DEFINITION,
-              "invalid bound specification for a %s partition",
-              strategy.name().toLowerCase(Locale.ROOT));
-    };
-  }
-
-  private PartitionBound range(RangeBound written) {
-    if (written.from().size() != 1 || written.to().size() != 1) {
+    if (workspace.lineage(parent).size() - 1 + levels > MAX_LEVELS) {
       throw SqlError.of(
-          SqlState.INVALID_TABLE_DEFINITION, "FROM and TO must each specify exactly one value");
+          SqlState.PROGRAM_LIMIT_EXCEEDED,
+          "partitions can be nested at most %d levels deep",
+          MAX_LEVELS);
     }
-    Expression from = written.from().getFirst();
-    Expression to = written.to().getFirst();
-    if (!isWord(from, "maxvalue") && !isWord(to, "minvalue")) {
-      var range = new PartitionBound.Range(end(from, "minvalue"), end(to, "maxvalue"));
-      if (startsBeforeEndOf(range, range)) {
-        return range;
-      }
-    }
-    throw SqlError.of(
-        SqlState.INVALID_OBJECT_DEFINITION, "empty range bound specified for partition");
-  }
-
-  private static boolean isWord(Expression value, String word) {
-    return value instanceof Expression.ColumnName(Name name) && name.toString().equals(word);
-  }
-
-  private @Nullable Datum end(Expression value, String unbounded) {
-    if (isWord(value, unbounded)) {
-      return null;
-    }
-    Datum end = value(value);
-    if (end == null) {
-      throw SqlError.of(SqlState.INVALID_OBJECT_DEFINITION, "cannot specify NULL in range bound")
-          .at(value.at());
-    }
-    return end;
-  }
-
-  private @Nullable Datum value(Expression value) {
-    return binder.constant(value, key, "a partition bound");
-  }
-
-  private PartitionBound listed(ListBound written) {
-    Set<Datum> values = new TreeSet<>(this::compare);
-    boolean takesNull = false;
-    for (Expression expression : written.values()) {
-      Datum value = value(expression);
-      if (value == null) {
-        takesNull = true;
-      } else {
-        values.add(value);
-      }
-    }
-    return new PartitionBound.Listed(List.copyOf(values), takesNull);
-  }
-
-  private void check(PartitionBound bound, Table sibling) {
-    PartitionBound taken = requireNonNull(sibling.parent()).bound();
-    if (overlap(bound, taken)) {
-      throw SqlError.of(
-          SqlState.INVALID_OBJECT_DEFINITION,
-          "the new partition would overlap partition \"%s\"",
-          sibling.name().name());
-    }
-    // The default partition may hold rows that would now belong to the new one.
-    if (taken instanceof PartitionBound.Default) {
-      throw SqlError.unsupported("adding a partition to a table that has a default partition")
-          .hint("Create the default partition last.");
-    }
-  }
-
-  private boolean overlap(PartitionBound bound, PartitionBound other) {
-    if (bound instanceof PartitionBound.Range first
-        && other instanceof PartitionBound.Range second) {
-      return startsBeforeEndOf(first, second) && startsBeforeEndOf(second, first);
-    }
-    if (bound instanceof PartitionBound.Listed first
-        && other instanceof PartitionBound.Listed second) {
-      return (first.takesNull() && second.takesNull())
-          || second.values().stream()
-              .anyMatch(
-                  value -> Collections.binarySearch(first.values(), value, this::compare) >= 0);
-    }
-    return bound.equals(other);
-  }
-
-  private boolean startsBeforeEndOf(PartitionBound.Range range, PartitionBound.Range other) {
-    return range.from() == null || other.to() == null || compare(range.from(), other.to()) < 0;
-  }
-
-  private int compare(Datum left, Datum right) {
-    return ValueOrder.compare(key.type().kind(), left, right);
   }
 }

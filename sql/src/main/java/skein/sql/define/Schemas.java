@@ -1,25 +1,36 @@
 package skein.sql.define;
 
-import java.util.List;
 import skein.core.catalog.Catalog;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.sql.bind.Relations;
 import skein.sql.bind.Spelling;
-import skein.sql.command.CatalogChange;
 import skein.sql.syntax.Definition;
 import skein.sql.syntax.Name;
 
-/// CREATE SCHEMA.
-public final class Schemas {
+/// CREATE SCHEMA and ALTER SCHEMA.
+final class Schemas {
   private Schemas() {}
 
-  public static CatalogChange create(Definition.CreateSchema create, Catalog catalog) {
-    Name name = create.name();
-    if (catalog.schemas().contains(name.last())) {
-      if (create.ifNotExists()) {
-        return CatalogChange.NONE;
-      }
+  static void create(Workspace workspace, Definition.CreateSchema create) {
+    if (!create.ifNotExists() || !workspace.catalog().schemas().contains(create.name().last())) {
+      add(workspace, create.name());
+    }
+  }
+
+  static void rename(Workspace workspace, Definition.RenameSchema rename) {
+    String from = rename.name().last();
+    requireUsable(rename.name(), workspace.catalog());
+    add(workspace, rename.to());
+    workspace.dropSchema(from);
+    Renames.moveAll(
+        workspace,
+        workspace.relations().stream().filter(each -> each.name().schema().equals(from)).toList(),
+        rename.to().last());
+  }
+
+  private static void add(Workspace workspace, Name name) {
+    if (workspace.catalog().schemas().contains(name.last())) {
       throw SqlError.of(SqlState.DUPLICATE_SCHEMA, "schema \"%s\" already exists", name)
           .at(name.at());
     }
@@ -27,15 +38,22 @@ public final class Schemas {
       throw SqlError.of(SqlState.RESERVED_NAME, "the schema name \"%s\" is reserved", name)
           .at(name.at());
     }
-    return CatalogChange.putting(
-        new CatalogChange.Entries(List.of(name.last()), List.of(), List.of()));
+    workspace.putSchema(name.last());
   }
 
-  static SqlError missing(Name schema, Catalog catalog) {
-    return Spelling.suggest(
-        SqlError.of(SqlState.INVALID_SCHEMA_NAME, "schema \"%s\" does not exist", schema)
-            .at(schema.at()),
-        schema.last(),
-        catalog.schemas().stream());
+  /// Requires a schema that exists and that users may change.
+  static void requireUsable(Name schema, Catalog catalog) {
+    if (Relations.isSystemSchema(schema.toString())) {
+      throw SqlError.of(
+              SqlState.INSUFFICIENT_PRIVILEGE, "cannot change the system schema \"%s\"", schema)
+          .at(schema.at());
+    }
+    if (!catalog.schemas().contains(schema.toString())) {
+      throw Spelling.suggest(
+          SqlError.of(SqlState.INVALID_SCHEMA_NAME, "schema \"%s\" does not exist", schema)
+              .at(schema.at()),
+          schema.last(),
+          catalog.schemas().stream());
+    }
   }
 }

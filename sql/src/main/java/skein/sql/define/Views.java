@@ -5,50 +5,54 @@ import static java.util.Objects.requireNonNull;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import skein.core.catalog.Catalog;
+import java.util.stream.Collectors;
 import skein.core.catalog.Column;
 import skein.core.catalog.QualifiedName;
 import skein.core.catalog.Relation;
+import skein.core.catalog.Table;
 import skein.core.catalog.View;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.sql.bind.Binder;
-import skein.sql.command.CatalogChange;
 import skein.sql.command.Environment;
 import skein.sql.syntax.Definition;
 
 /// CREATE VIEW.
-public final class Views {
+final class Views {
   private Views() {}
 
-  public static CatalogChange create(Definition.CreateView create, Environment environment) {
-    QualifiedName name = NewRelations.name(create.name(), environment);
+  static void create(Workspace workspace, Definition.CreateView create) {
+    Environment environment = workspace.original();
     var binder = new Binder(environment);
     List<Column> columns =
-        NewRelations.columns(
-            binder.query(create.query()).fields(), create.columns(), create.name().at());
-    Relation existing = environment.catalog().relation(name);
-    if (existing != null && !create.orReplace()) {
-      throw NewRelations.duplicate(create.name());
-    }
-    var view =
-        new View(
-            existing != null ? existing.id() : environment.newIds().getAsLong(),
-            name,
-            columns,
-            create.sql(),
-            environment.settings().searchPath(),
-            binder.dependencies().stream()
-                .map(id -> source(requireNonNull(environment.catalog().relation(id))))
-                .toList());
-    if (existing != null) {
-      try {
-        checkReplacement(existing, view, environment.catalog());
-      } catch (SqlError error) {
-        throw error.at(create.name().at());
+        NewRelations.columns(binder.query(create.query()).fields(), create.columns());
+    List<Relation> read =
+        binder.dependencies().stream()
+            .map(id -> requireNonNull(environment.catalog().relation(id)))
+            .toList();
+    try {
+      // A view cannot outlive what it reads.
+      boolean isTemporary =
+          create.isTemporary() || read.stream().anyMatch(NewRelations::isTemporary);
+      QualifiedName name = NewRelations.name(create.name(), isTemporary, environment);
+      Relation existing =
+          workspace.holder(create.orReplace() ? name : NewRelations.requireFree(workspace, name));
+      var view =
+          new View(
+              existing != null ? existing.id() : workspace.newId(),
+              name,
+              columns,
+              create.sql(),
+              environment.settings().searchPath(),
+              read.stream().map(Views::source).toList());
+      NewRelations.checkColumns(view);
+      if (existing != null) {
+        checkReplacement(workspace, existing, view);
       }
+      workspace.put(view);
+    } catch (SqlError error) {
+      throw error.at(create.name().at());
     }
-    return CatalogChange.putting(CatalogChange.Entries.of(view));
   }
 
   private static View.Source source(Relation relation) {
@@ -60,7 +64,7 @@ public final class Views {
             .toList());
   }
 
-  private static void checkReplacement(Relation existing, View view, Catalog catalog) {
+  private static void checkReplacement(Workspace workspace, Relation existing, View view) {
     if (!(existing instanceof View)) {
       throw SqlError.of(SqlState.WRONG_OBJECT_TYPE, "\"%s\" is not a view", view.name().name());
     }
@@ -70,14 +74,23 @@ public final class Views {
       throw SqlError.of(
           SqlState.INVALID_TABLE_DEFINITION, "cannot drop, rename or retype the columns of a view");
     }
-    Set<Long> users = Drops.withDependents(List.of(existing), catalog).keySet();
-    if (!Collections.disjoint(users, view.dependencies())) {
+    if (!Collections.disjoint(
+        Drops.withDependents(workspace, List.of(existing)).keySet(), view.dependencies())) {
       throw SqlError.of(
           SqlState.INVALID_OBJECT_DEFINITION, "view \"%s\" would read itself", view.name().name());
     }
-    // Views are kept as text, so a `*` in another view would start to mean more.
-    if (view.columns().size() > kept.size() && users.size() > 1) {
-      throw SqlError.unsupported("adding columns to a view that other views read");
-    }
+  }
+
+  /// The views that refer to a column of a table or of one of its partitions.
+  static List<View> using(Workspace workspace, Table table, Column column) {
+    Set<Long> tableIds = workspace.tree(table).stream().map(Table::id).collect(Collectors.toSet());
+    return workspace.all(View.class).stream()
+        .filter(
+            view ->
+                view.sources().stream()
+                    .filter(source -> tableIds.contains(source.relationId()))
+                    .flatMap(source -> source.columns().stream())
+                    .anyMatch(seen -> seen.used() && seen.id() == column.id()))
+        .toList();
   }
 }

@@ -13,20 +13,18 @@ final class OtherStatements {
       words(
           """
           close comment deallocate declare discard do execute fetch grant import listen load move
-          notify prepare reassign refresh reindex retrieve revoke security truncate unlisten""");
+          notify prepare reassign refresh reindex retrieve revoke security unlisten""");
 
   /// What can follow CREATE, CREATE OR REPLACE, ALTER or DROP.
   private static final Set<String> OBJECTS =
       words(
           """
           access aggregate cast collation constraint conversion database default directory domain
-          dynamic event extension external foreign function global group incremental index language
-          large local materialized operator owned policy procedural procedure profile protocol
-          publication readable recursive resource role routine rule sequence server statistics
-          subscription system temp temporary text transform trigger trusted type unique unlogged user
+          dynamic event extension external foreign function group incremental language
+          large materialized operator owned policy procedural procedure profile protocol
+          publication readable recursive resource role routine rule server statistics
+          subscription system text transform trigger trusted type unlogged user
           writable""");
-
-  private static final Set<String> UNALTERABLE = words("schema tablespace view");
 
   /// What can follow SET or SET SESSION, other than the name of a setting.
   private static final Set<String> SESSION_STATE = words("authorization constraints names role");
@@ -50,7 +48,7 @@ final class OtherStatements {
     boolean isOther =
         switch (verb) {
           case "create", "drop" -> OBJECTS.contains(object);
-          case "alter" -> OBJECTS.contains(object) || UNALTERABLE.contains(object);
+          case "alter" -> OBJECTS.contains(object) || object.equals("tablespace");
           case "set", "show", "reset" -> SESSION_STATE.contains(object);
           case "commit", "rollback" -> object.equals("prepared");
           default -> false;

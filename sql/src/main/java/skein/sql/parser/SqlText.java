@@ -17,6 +17,7 @@ import org.antlr.v4.runtime.atn.PredictionMode;
 import org.antlr.v4.runtime.misc.ParseCancellationException;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
+import skein.sql.syntax.ClassicPartition;
 import skein.sql.syntax.Definition;
 import skein.sql.syntax.Expression;
 import skein.sql.syntax.Statement;
@@ -48,6 +49,12 @@ public final class SqlText {
   public static Expression expression(String sql) {
     var tree = tree(onlyStatement(sql), SqlParser::wholeExpression);
     return new QueryBuilder().expressions().build(tree.expression());
+  }
+
+  /// Parses the list after SUBPARTITION TEMPLATE.
+  public static List<ClassicPartition> template(String sql) {
+    var tree = tree(onlyStatement(sql), SqlParser::wholeTemplate);
+    return new PartitionBuilder(new QueryBuilder().expressions()).classic(tree.classicPartitions());
   }
 
   private static List<CommonToken> onlyStatement(String sql) {

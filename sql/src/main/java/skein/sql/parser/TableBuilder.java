@@ -1,35 +1,28 @@
 package skein.sql.parser;
 
 import java.util.ArrayList;
+import java.util.List;
+import skein.core.catalog.Table;
+import skein.core.error.SqlError;
 import skein.core.error.SqlError.Position;
 import skein.sql.syntax.Definition;
+import skein.sql.syntax.Expression;
 import skein.sql.syntax.Name;
+import skein.sql.syntax.Query;
 import skein.sql.syntax.TableClause;
-import skein.sql.syntax.TableClause.AccessMethod;
-import skein.sql.syntax.TableClause.DistributedBy;
-import skein.sql.syntax.TableClause.InTablespace;
-import skein.sql.syntax.TableClause.PartitionBy;
-import skein.sql.syntax.TableClause.SortedBy;
-import skein.sql.syntax.TableClause.StorageOptions;
+import skein.sql.syntax.TableElement;
 import skein.sql.syntax.TableShape;
-import skein.sql.syntax.TableShape.AsQuery;
-import skein.sql.syntax.TableShape.Bound;
-import skein.sql.syntax.TableShape.ColumnDefault;
-import skein.sql.syntax.TableShape.ColumnDefinition;
-import skein.sql.syntax.TableShape.Columns;
-import skein.sql.syntax.TableShape.DefaultBound;
-import skein.sql.syntax.TableShape.ListBound;
-import skein.sql.syntax.TableShape.PartitionOf;
-import skein.sql.syntax.TableShape.RangeBound;
 
 /// Builds CREATE TABLE from its parse tree.
 final class TableBuilder {
   private final QueryBuilder queries;
-  private final ExpressionBuilder expressions;
+  private final ElementBuilder elements;
+  private final PartitionBuilder partitions;
 
   TableBuilder(QueryBuilder queries) {
     this.queries = queries;
-    this.expressions = queries.expressions();
+    this.elements = new ElementBuilder(queries.expressions());
+    this.partitions = new PartitionBuilder(queries.expressions());
   }
 
   Definition build(SqlParser.CreateTableContext create) {
@@ -40,7 +33,11 @@ final class TableBuilder {
       clauses.add(distribution(create.distribution()));
     }
     return new Definition.CreateTable(
-        Names.of(create.qualifiedName()), create.ifNotExists() != null, shape, clauses);
+        Names.of(create.qualifiedName()),
+        create.temporary() != null,
+        create.ifNotExists() != null,
+        shape,
+        clauses);
   }
 
   private TableShape asQuery(SqlParser.CreateTableContext create) {
@@ -50,14 +47,15 @@ final class TableBuilder {
       if (shape.PARTITION() != null) {
         throw Tokens.syntaxError(create.AS().getSymbol());
       }
-      for (var element : shape.tableElement()) {
-        if (element.type() != null) {
+      for (var element : shape.tableElements().tableElement()) {
+        var column = element.columnDefinition();
+        if (column == null || column.getChildCount() > 1) {
           throw Tokens.syntaxError(create.AS().getSymbol());
         }
-        columns.add(Names.of(element.identifier()));
+        columns.add(Names.of(column.identifier()));
       }
     }
-    return new AsQuery(columns, queries.build(create.query()), create.NO() == null);
+    return new TableShape.AsQuery(columns, queries.build(create.query()), create.NO() == null);
   }
 
   private TableShape shape(SqlParser.CreateTableContext create) {
@@ -65,74 +63,58 @@ final class TableBuilder {
     if (shape == null) {
       throw Tokens.syntaxError("CREATE TABLE needs columns, PARTITION OF or AS", create.getStop());
     }
-    if (shape.PARTITION() != null) {
-      var bound = shape.partitionBound();
-      return new PartitionOf(Names.of(shape.qualifiedName()), bound(bound), Tokens.at(bound));
-    }
-    return new Columns(shape.tableElement().stream().map(this::column).toList());
-  }
-
-  private ColumnDefinition column(SqlParser.TableElementContext element) {
-    Name name = Names.of(element.identifier());
-    if (element.type() == null) {
-      throw Tokens.syntaxError("column \"" + name + "\" needs a type", element.getStart());
-    }
-    Boolean notNull = null;
-    ColumnDefault defaultValue = null;
-    for (var constraint : element.columnConstraint()) {
-      if (constraint.COLLATE() != null) {
-        Names.checkCollation(constraint.qualifiedName());
-      } else if (constraint.DEFAULT() != null) {
-        if (defaultValue != null) {
-          throw Tokens.syntaxError(
-              "multiple default values specified for column \"" + name + "\"",
-              constraint.getStart());
-        }
-        var value = constraint.operand();
-        defaultValue = new ColumnDefault(expressions.build(value), Tokens.source(value));
-      } else {
-        boolean declared = constraint.NOT() != null;
-        if (notNull != null && notNull != declared) {
-          throw Tokens.syntaxError(
-              "conflicting NULL/NOT NULL declarations for column \"" + name + "\"",
-              constraint.getStart());
-        }
-        notNull = declared;
-      }
-    }
-    return new ColumnDefinition(
-        name, Names.type(element.type()), notNull != null && notNull, defaultValue);
-  }
-
-  private Bound bound(SqlParser.PartitionBoundContext bound) {
-    if (bound.DEFAULT() != null) {
-      return new DefaultBound();
-    }
-    return bound.listed != null
-        ? new ListBound(expressions.list(bound.listed))
-        : new RangeBound(expressions.list(bound.from), expressions.list(bound.to));
+    List<TableElement> listed = elements.all(shape.tableElements());
+    return shape.PARTITION() == null
+        ? new TableShape.Elements(listed)
+        : new TableShape.PartitionOf(
+            Names.of(shape.qualifiedName()), listed, partitions.bound(shape.partitionBound()));
   }
 
   private TableClause clause(SqlParser.TableClauseContext clause) {
     Position at = Tokens.at(clause);
     return switch (clause) {
       case SqlParser.DistributedByContext by -> distribution(by.distribution());
-      case SqlParser.PartitionByContext by ->
-          new PartitionBy(Names.of(by.identifier()), expressions.list(by.expressions()), at);
-      case SqlParser.SortedByContext by -> new SortedBy(queries.sortItems(by.sortItem()), at);
+      case SqlParser.PartitionByContext by -> partitions.partitionBy(by);
+      case SqlParser.SortedByContext by ->
+          new TableClause.SortedBy(
+              queries.sortItems(by.sortItem()).stream().map(TableBuilder::sortColumn).toList(), at);
       case SqlParser.StorageOptionsContext with ->
-          new StorageOptions(StatementBuilder.options(with.optionList()), at);
+          new TableClause.StorageOptions(StatementBuilder.options(with.optionList()), at);
       case SqlParser.AccessMethodContext using ->
-          new AccessMethod(Names.text(using.identifier()), at);
-      case SqlParser.InTablespaceContext in -> new InTablespace(Names.of(in.identifier()), at);
+          new TableClause.AccessMethod(Names.of(using.identifier()), at);
+      case SqlParser.InTablespaceContext in ->
+          new TableClause.InTablespace(Names.of(in.identifier()), at);
+      case SqlParser.OnCommitContext on -> new TableClause.OnCommit(onCommit(on), at);
       default -> throw Tokens.syntaxError(clause.getStart());
     };
   }
 
-  private static TableClause distribution(SqlParser.DistributionContext distribution) {
-    return new DistributedBy(
+  private static Table.OnCommit onCommit(SqlParser.OnCommitContext on) {
+    if (on.DROP() != null) {
+      return Table.OnCommit.DROP;
+    }
+    return on.DELETE() != null ? Table.OnCommit.DELETE_ROWS : Table.OnCommit.PRESERVE_ROWS;
+  }
+
+  static TableClause.DistributedBy distribution(SqlParser.DistributionContext distribution) {
+    return new TableClause.DistributedBy(
         Names.list(distribution.names()),
         distribution.REPLICATED() != null,
         Tokens.at(distribution));
+  }
+
+  private static Name sortColumn(Query.SortItem item) {
+    if (item.isDescending() || item.nullsFirst()) {
+      throw SqlError.unsupported("DESC or NULLS FIRST in a table's sort key").at(item.key().at());
+    }
+    return column(item.key(), "a table's sort key");
+  }
+
+  /// For where PostgreSQL takes any expression, and Skein only a column.
+  static Name column(Expression key, String role) {
+    if (key instanceof Expression.ColumnName(Name column) && !column.isQualified()) {
+      return column;
+    }
+    throw SqlError.unsupported("an expression as " + role).at(key.at());
   }
 }
