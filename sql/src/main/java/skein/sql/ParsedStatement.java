@@ -1,6 +1,8 @@
 package skein.sql;
 
+import com.google.common.base.Suppliers;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import skein.core.settings.Settings;
 import skein.sql.command.Command;
@@ -25,26 +27,49 @@ public final class ParsedStatement {
   /// A statement as it was bound to be described, with what its meaning rests on.
   private record Described(BoundStatement bound, long catalogVersion, Settings settings) {}
 
-  private final SqlText.Parsed parsed;
+  /// What all statements of one shape have in common.
+  record Outline(Kind kind, int parameterCount) {
+    static Outline of(SqlText.Parsed parsed) {
+      return new Outline(ParsedStatement.kind(parsed.statement()), parsed.parameterCount());
+    }
+  }
+
+  private final Outline outline;
+  private final String displayText;
+  private final Supplier<Statement> syntax;
+  private final PlanCache.@Nullable Entry cached;
   private final AtomicReference<@Nullable Described> described = new AtomicReference<>();
 
   ParsedStatement(SqlText.Parsed parsed) {
-    this.parsed = parsed;
+    this.outline = Outline.of(parsed);
+    this.displayText = parsed.displayText();
+    this.syntax = parsed::statement;
+    this.cached = null;
+  }
+
+  /// One that is parsed only if the cache cannot serve it.
+  ParsedStatement(Outline outline, PlanCache.Entry cached) {
+    this.outline = outline;
+    this.displayText = cached.shape.displayText();
+    this.syntax = Suppliers.memoize(() -> SqlText.statement(cached.shape.sql()).statement());
+    this.cached = cached;
   }
 
   /// The statement's text without secrets, for logs and views.
   public String displayText() {
-    return parsed.displayText();
+    return displayText;
   }
 
   /// What the statement does to the transaction, if it is such a statement. This needs no
   /// environment, and so works in a transaction that has failed.
   public Command.@Nullable Control control() {
-    return syntax() instanceof Utility.Transaction(Command.Control control) ? control : null;
+    return cached == null && syntax() instanceof Utility.Transaction(Command.Control control)
+        ? control
+        : null;
   }
 
   public Kind kind() {
-    return kind(syntax());
+    return outline.kind();
   }
 
   private static Kind kind(Statement statement) {
@@ -67,11 +92,15 @@ public final class ParsedStatement {
   }
 
   Statement syntax() {
-    return parsed.statement();
+    return syntax.get();
+  }
+
+  PlanCache.@Nullable Entry cached() {
+    return cached;
   }
 
   int parameterCount() {
-    return parsed.parameterCount();
+    return outline.parameterCount();
   }
 
   /// JDBC describes every statement just before it runs it, so the binding is kept for that run.

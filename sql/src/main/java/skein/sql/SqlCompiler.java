@@ -1,5 +1,6 @@
 package skein.sql;
 
+import skein.sql.algebra.Write;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.QualifiedName;
@@ -24,7 +25,7 @@ public final class SqlCompiler {
 
   private SqlCompiler() {}
 
-  /// Parses one statement, which may end in a semicolon.
+  /// Parses one statement, which may end in a semicolon. [PlanCache#parse] is for those that recur.
   public static ParsedStatement parse(String sql) {
     return new ParsedStatement(SqlText.statement(sql));
   }
@@ -34,9 +35,14 @@ public final class SqlCompiler {
     return SqlText.script(sql).stream().map(ParsedStatement::new).toList();
   }
 
-  /// Finds a statement's result columns and parameter types, without planning it. The next
-  /// [#compile] reuses this work if it can.
+  /// Finds a statement's result columns and parameter types. The next [#compile] reuses this work
+  /// if it can.
   public static Description describe(ParsedStatement statement, Environment environment) {
+    PlanCache.Entry cached = statement.parameterCount() == 0 ? statement.cached() : null;
+    List<Field> fields = cached == null ? null : cached.fields(environment);
+    if (fields != null) {
+      return new Description(fields, List.of());
+    }
     var placeholders = Placeholders.unbound(statement.parameterCount());
     BoundStatement bound = new StatementBinder(environment, placeholders).bind(statement.syntax());
     if (statement.parameterCount() == 0) {
@@ -48,6 +54,11 @@ public final class SqlCompiler {
   public static Command compile(
       ParsedStatement statement, List<Parameter> parameters, Environment environment) {
     var placeholders = Placeholders.bound(statement.parameterCount(), parameters);
+    PlanCache.Entry cached = statement.cached();
+    Command command = cached == null ? null : cached.command(parameters, environment);
+    if (command != null) {
+      return command;
+    }
     BoundStatement bound = statement.take(environment);
     if (bound == null) {
       bound = new StatementBinder(environment, placeholders).bind(statement.syntax());

@@ -15,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
 import skein.core.error.SqlError.Position;
 import skein.core.error.SqlState;
-import skein.core.plan.Expr;
 import skein.core.plan.Expr.Comparison;
 import skein.core.type.SqlType;
 import skein.core.type.TypeKind;
@@ -32,6 +31,7 @@ import skein.sql.syntax.Expression.Operation;
 import skein.sql.syntax.Expression.SessionValue;
 import skein.sql.syntax.Name;
 import skein.sql.syntax.TypeName;
+import skein.sql.varying.Varying;
 
 /// Binds calls of functions and operators.
 final class CallBinder {
@@ -189,7 +189,7 @@ final class CallBinder {
 
   private RexNode call(Overload overload, List<Operand> operands, Position at) {
     var values = new ArrayList<RexNode>();
-    var constants = new ArrayList<@Nullable Datum>();
+    var constants = new ArrayList<@Nullable Varying<Datum>>();
     for (Operand operand : operands) {
       TypeKind wanted = overload.parameter(values.size());
       Operand typed = coercions.assume(operand, wanted == null ? TypeKind.TEXT : wanted);
@@ -199,12 +199,14 @@ final class CallBinder {
               : coercions.implicitly(typed, Coercions.typeAs(typed, wanted));
       values.add(value);
       // A parameter's value must not decide a type: the client was told the types without it.
-      Expr.Constant constant = operand instanceof Operand.Open ? null : Rex.asConstant(value);
-      constants.add(constant == null ? null : constant.value());
+      constants.add(operand instanceof Operand.Open ? null : Rex.valueOf(value));
     }
     Overload.Binding binding;
     try {
-      binding = overload.bind(values.stream().map(Rex::type).toList(), constants);
+      List<SqlType> types = values.stream().map(Rex::type).toList();
+      binding =
+          Varying.from(constants, execution -> overload.bind(types, execution.getAll(constants)))
+              .value();
     } catch (SqlError error) {
       throw error.at(at);
     }

@@ -27,6 +27,7 @@ import skein.sql.bind.Operand.Null;
 import skein.sql.bind.Operand.Open;
 import skein.sql.bind.Operand.Quoted;
 import skein.sql.bind.Operand.Typed;
+import skein.sql.varying.Varying;
 
 /// Brings operands to the types that their uses ask for.
 final class Coercions {
@@ -49,13 +50,13 @@ final class Coercions {
 
   /// Gives an operand without a type one of the given kind. Others are left alone.
   Operand assume(Operand operand, TypeKind kind) {
-    if (operand.type() != null) {
+    if (operand.kind() != null) {
       return operand;
     }
-    if (operand instanceof Quoted(String text, Position at) && kind == TypeKind.NUMERIC) {
+    if (operand instanceof Quoted(var text, Position at) && kind == TypeKind.NUMERIC) {
       // Read here, because the scale is to be the text's own.
-      if (PLAIN_DECIMAL.matcher(text.strip()).matches()) {
-        return Numbers.literal(new BigDecimal(text.strip()), false, at);
+      if (text.test(written -> PLAIN_DECIMAL.matcher(written.strip()).matches())) {
+        return Numbers.literal(text.map(written -> new BigDecimal(written.strip())), false, at);
       }
     }
     // A NULL must not widen the numerics that it meets.
@@ -146,7 +147,7 @@ final class Coercions {
       // A NULL suits any type, so it has no say.
       Operand known = operand instanceof Null ? operand : assume(operand, kind);
       typed.add(known);
-      if (known.type() != null) {
+      if (known.kind() != null) {
         SqlType type = typeAs(known, kind);
         common = common == null ? type : widest(common, type);
       }
@@ -158,7 +159,7 @@ final class Coercions {
   /// The type that an operand gets from a cast to `kind` that names no length, precision or scale.
   static SqlType typeAs(Operand operand, TypeKind kind) {
     return operand instanceof Exact number && kind == TypeKind.NUMERIC
-        ? Numbers.numericType(number.value())
+        ? number.value().map(Numbers::numericType).value()
         : FunctionCatalog.convertedType(requireNonNull(operand.type()), kind);
   }
 
@@ -208,20 +209,24 @@ final class Coercions {
   }
 
   private @Nullable RexNode number(Exact number, SqlType target, CastContext context) {
-    Datum exact = Numbers.exactly(number.value(), target);
+    Varying<Datum> exact = number.value().mapOrNull(value -> Numbers.exactly(value, target));
     if (exact != null) {
-      return Rex.constant(exact, target);
+      return Rex.varying(exact, target);
     }
     if (target.kind().isFloat() || target.kind() == TypeKind.NUMERIC) {
-      return Rex.constant(ValueText.parse(target, number.value().toString(), zone), target);
+      return read(number.value().map(BigDecimal::toString), target, zone);
     }
     return cast(settle(number), target, context);
   }
 
-  private @Nullable RexNode quoted(String text, SqlType target, CastContext context) {
+  private @Nullable RexNode quoted(Varying<String> text, SqlType target, CastContext context) {
     // A written cast cuts off text that is too long, where reading it would fail.
     SqlType read =
         context == CastContext.EXPLICIT && target.kind().isText() ? SqlType.TEXT : target;
-    return cast(Rex.constant(ValueText.parse(read, text, zone), read), target, context);
+    return cast(read(text, read, zone), target, context);
+  }
+
+  private static RexNode read(Varying<String> text, SqlType type, ZoneId zone) {
+    return Rex.varying(text.map(written -> ValueText.parse(type, written, zone)), type);
   }
 }

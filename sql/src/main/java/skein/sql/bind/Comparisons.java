@@ -60,7 +60,7 @@ final class Comparisons {
     for (Operand operand : operands) {
       if (type == null
           || (operand instanceof Operand.Exact number
-              && Numbers.exactly(number.value(), type) == null)) {
+              && number.value().test(value -> Numbers.exactly(value, type) == null))) {
         return null;
       }
     }

@@ -98,8 +98,8 @@ final class ExpressionBinder {
   Operand bind(Expression expression) {
     Position at = expression.at();
     return switch (expression) {
-      case NumberLiteral number -> Numbers.literal(number.value(), number.isWhole(), at);
-      case StringLiteral string -> new Operand.Quoted(string.value(), at);
+      case NumberLiteral number -> Numbers.literal(number.number(), number.isWhole(), at);
+      case StringLiteral string -> new Operand.Quoted(string.text(), at);
       case NullLiteral _ -> new Operand.Null(at);
       case BooleanLiteral truth -> new Typed(truth.value() ? Rex.TRUE : Rex.FALSE, at);
       case Placeholder placeholder -> context.placeholders.use(placeholder.number(), at);
@@ -155,13 +155,14 @@ final class ExpressionBinder {
 
   private RexNode conversion(Conversion conversion) {
     TypeName type = conversion.type();
-    if (conversion.operand() instanceof StringLiteral(String text, Position at)
+    if (conversion.operand() instanceof StringLiteral(var text, Position at)
         && type.name().equals("interval")
         && !type.fields().isEmpty()
         && type.modifiers().isEmpty()) {
       try {
-        return Rex.constant(
-            ValueText.parseInterval(text, type.fields().getLast()), SqlType.INTERVAL);
+        return Rex.varying(
+            text.map(written -> ValueText.parseInterval(written, type.fields().getLast())),
+            SqlType.INTERVAL);
       } catch (SqlError error) {
         throw error.at(at);
       }

@@ -8,22 +8,27 @@ import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError.Position;
 import skein.core.type.SqlType;
+import skein.core.type.TypeKind;
 import skein.core.value.Datum;
 import skein.core.value.Int128;
+import skein.sql.varying.Varying;
 
 /// The types and values of exact numbers that are known while binding.
 final class Numbers {
   private Numbers() {}
 
   /// A literal: integer or bigint if it is whole and fits, otherwise numeric.
-  static Operand.Exact literal(BigDecimal value, boolean isWhole, Position at) {
-    if (isWhole) {
-      int bits = value.toBigInteger().bitLength();
-      if (bits < Long.SIZE) {
-        return new Operand.Exact(value, bits < Integer.SIZE ? SqlType.INTEGER : SqlType.BIGINT, at);
-      }
+  static Operand.Exact literal(Varying<BigDecimal> value, boolean isWhole, Position at) {
+    return new Operand.Exact(
+        value, isWhole ? value.map(Numbers::kindOfWhole).value() : TypeKind.NUMERIC, at);
+  }
+
+  private static TypeKind kindOfWhole(BigDecimal value) {
+    int bits = value.toBigInteger().bitLength();
+    if (bits < Integer.SIZE) {
+      return TypeKind.INTEGER;
     }
-    return new Operand.Exact(value, numericType(value), at);
+    return bits < Long.SIZE ? TypeKind.BIGINT : TypeKind.NUMERIC;
   }
 
   /// The smallest numeric that holds the value, or the nearest to that.

@@ -7,6 +7,7 @@ import skein.core.error.SqlError.Position;
 import skein.core.type.SqlType;
 import skein.core.type.TypeKind;
 import skein.sql.algebra.Rex;
+import skein.sql.varying.Varying;
 
 /// A bound expression, before the place that uses it has had its say on the type.
 sealed interface Operand {
@@ -37,9 +38,14 @@ sealed interface Operand {
 
   /// A number that is kept exact until it is used, so that it can become a constant of the type
   /// that is wanted, even if no numeric could hold it.
-  record Exact(BigDecimal value, SqlType type, Position at) implements Operand {}
+  record Exact(Varying<BigDecimal> value, TypeKind kind, Position at) implements Operand {
+    @Override
+    public SqlType type() {
+      return kind == TypeKind.NUMERIC ? value.map(Numbers::numericType).value() : SqlType.of(kind);
+    }
+  }
 
-  record Quoted(String text, Position at) implements Operand {}
+  record Quoted(Varying<String> text, Position at) implements Operand {}
 
   record Null(Position at) implements Operand {}
 

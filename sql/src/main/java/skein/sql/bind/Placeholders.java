@@ -3,6 +3,7 @@ package skein.sql.bind;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
@@ -14,6 +15,7 @@ import skein.core.value.Datum;
 import skein.core.value.Int128;
 import skein.sql.algebra.Rex;
 import skein.sql.command.Parameter;
+import skein.sql.varying.Varying;
 
 /// The parameters of a statement: the types that their uses give them, and their values.
 public final class Placeholders {
@@ -38,8 +40,22 @@ public final class Placeholders {
   }
 
   public static Placeholders bound(int count, List<Parameter> values) {
+    return bound(count, values, (_, value) -> Varying.fixed(value));
+  }
+
+  /// @param varying is given the index and the value of a parameter that is not NULL
+  public static Placeholders bound(
+      int count, List<Parameter> values, BiFunction<Integer, Datum, Varying<Datum>> varying) {
     return new Placeholders(
-        count, values.size(), open -> literal(values.get(open.number() - 1), open.at()));
+        count,
+        values.size(),
+        open -> {
+          int index = open.number() - 1;
+          Parameter sent = values.get(index);
+          return sent.value() == null
+              ? new Operand.Null(open.at())
+              : literal(varying.apply(index, sent.value()), sent.type(), open.at());
+        });
   }
 
   /// For a batch, in which each parameter is a column of the input.
@@ -53,20 +69,17 @@ public final class Placeholders {
         });
   }
 
-  private static Operand literal(Parameter sent, Position at) {
-    Datum value = sent.value();
-    SqlType type = sent.type();
-    if (value == null) {
-      return new Operand.Null(at);
-    }
+  private static Operand literal(Varying<Datum> sent, SqlType type, Position at) {
     return switch (type.kind()) {
-      case CHAR, VARCHAR, TEXT -> new Operand.Quoted(value.toString(), at);
+      case CHAR, VARCHAR, TEXT -> new Operand.Quoted(sent.map(Datum::toString), at);
       case SMALLINT, INTEGER, BIGINT ->
-          new Operand.Exact(BigDecimal.valueOf(value.asLong()), type, at);
+          new Operand.Exact(sent.map(value -> BigDecimal.valueOf(value.asLong())), type.kind(), at);
       case NUMERIC ->
           Numbers.literal(
-              ((Int128) value).toBigDecimal(type.scale()).stripTrailingZeros(), false, at);
-      default -> new Operand.Typed(Rex.constant(value, type), at);
+              sent.map(value -> ((Int128) value).toBigDecimal(type.scale()).stripTrailingZeros()),
+              false,
+              at);
+      default -> new Operand.Typed(Rex.varying(sent, type), at);
     };
   }
 

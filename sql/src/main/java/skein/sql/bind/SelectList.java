@@ -91,7 +91,8 @@ record SelectList(List<Item> items) {
   int indexOf(Expression key, String clause, IntFunction<Operand> values) {
     return switch (key) {
       case ColumnName(Name name) when !name.isQualified() -> indexOf(name, clause, values);
-      case NumberLiteral(BigDecimal position, boolean isWhole, Position at) when isWhole -> {
+      case NumberLiteral(var number, boolean isWhole, Position at) when isWhole -> {
+        BigDecimal position = number.value();
         if (position.signum() <= 0 || position.compareTo(BigDecimal.valueOf(items.size())) > 0) {
           throw SqlError.of(
                   SqlState.INVALID_COLUMN_REFERENCE,

@@ -135,7 +135,7 @@ final class Defaults {
   }
 
   private static Name nameIn(Expression.StringLiteral literal) {
-    if (SqlText.expression(literal.value()) instanceof Expression.ColumnName(Name name)) {
+    if (SqlText.expression(literal.text().value()) instanceof Expression.ColumnName(Name name)) {
       return name;
     }
     throw SqlError.of(SqlState.INVALID_NAME, "invalid name syntax").at(literal.at());

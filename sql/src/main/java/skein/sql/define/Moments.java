@@ -37,9 +37,9 @@ final class Moments {
         text -> unlessInvalid(() -> bind.apply(SqlText.expression(text), environment));
     var pinned = new HashMap<Expression, String>();
     for (Expression node : StoredSql.nodes(SqlText.expression(sql)).toList()) {
-      if (node instanceof Expression.StringLiteral(String text, _)
-          && DATED.matcher(text).matches()) {
-        Datum moment = unlessInvalid(() -> ValueText.parse(SqlType.TIMESTAMPTZ, text, zone));
+      if (node instanceof Expression.StringLiteral(var text, _)
+          && DATED.matcher(text.value()).matches()) {
+        Datum moment = unlessInvalid(() -> ValueText.parse(SqlType.TIMESTAMPTZ, text.value(), zone));
         if (moment != null && readsAsMoment(sql, node, moment, meaning)) {
           pinned.put(node, literal(moment, zone));
         }

@@ -20,7 +20,6 @@ import skein.sql.logical.Columns;
 import skein.sql.logical.Node;
 import skein.sql.rewrite.Rewriter;
 import skein.sql.slice.PlanChecker;
-import skein.sql.slice.PlanTemplate;
 import skein.sql.slice.SlicedPlan;
 import skein.sql.slice.Slicer;
 import skein.sql.varying.Trace;
@@ -35,24 +34,17 @@ public final class Optimizer {
 
   /// A plan for this execution alone.
   public static Result plan(RelNode statement, Environment environment) {
-    SlicedPlan sliced = slice(statement, environment, Varying.fixed(environment.nowMicros()));
+    SlicedPlan sliced = planOpen(statement, environment.at(Varying.fixed(environment.nowMicros())));
     return new Result(
         sliced.plan(),
         metrics ->
             new PlanPrinter(sliced.plan(), sliced::estimatedRows, metrics, environment).lines());
   }
 
-  /// A plan for every execution that takes the course of the trace to which `now` belongs.
-  public static PlanTemplate template(
-      RelNode statement, Environment environment, Varying<Long> now) {
-    return slice(statement, environment, now).template();
-  }
-
   /// The value of an expression that reads no column and holds no subquery.
   public static Expr.Constant evaluate(RexNode expression, Environment environment) {
-    Varying<Long> now = Varying.fixed(environment.nowMicros());
-    Trace trace = now.trace();
-    var simplifier = new Simplifier(environment.settings().zone(), now, trace);
+    Trace trace = environment.now().trace();
+    var simplifier = new Simplifier(environment.settings().zone(), environment.now(), trace);
     Expr simple =
         new RexTranslator(simplifier, List.of(), ImmutableBitSet.of()).translate(expression);
     Datum value = simplifier.evaluate(simple);
@@ -60,11 +52,12 @@ public final class Optimizer {
         value == null ? null : trace.meaning(value).value(), Rex.type(expression));
   }
 
-  private static SlicedPlan slice(RelNode statement, Environment environment, Varying<Long> now) {
-    Trace trace = now.trace();
+  /// A plan with stand-ins for the constants that vary, as does the environment's time.
+  public static SlicedPlan planOpen(RelNode statement, Environment environment) {
+    Trace trace = environment.now().trace();
     var columns = new Columns();
     var estimator = new Estimator(environment, trace.hints());
-    var simplifier = new Simplifier(environment.settings().zone(), now, trace);
+    var simplifier = new Simplifier(environment.settings().zone(), environment.now(), trace);
     Node.Branch result =
         new Lowering(simplifier, columns, new JoinPlanner(columns, estimator))
             .lower(Rewriter.rewrite(statement));

@@ -215,7 +215,9 @@ final class ExpressionBuilder extends SqlBaseVisitor<Expression> {
   public Expression visitNumber(SqlParser.NumberContext tree) {
     Token token = tree.getStart();
     return new NumberLiteral(
-        Literals.number(token), token.getType() == SqlParser.INTEGER, Tokens.at(token));
+        VaryingToken.read(token, Literals::number),
+        token.getType() == SqlParser.INTEGER,
+        Tokens.at(token));
   }
 
   @Override
@@ -224,7 +226,8 @@ final class ExpressionBuilder extends SqlBaseVisitor<Expression> {
   }
 
   private static Expression text(SqlParser.StringContext string) {
-    return new StringLiteral(Literals.string(string), Tokens.at(string));
+    return new StringLiteral(
+        VaryingToken.read(string.getStart(), Literals::string), Tokens.at(string));
   }
 
   @Override
@@ -315,7 +318,8 @@ final class ExpressionBuilder extends SqlBaseVisitor<Expression> {
     Expression operand = build(tree.operand());
     // The sign is part of the number, so that the least integer is an integer.
     if (operator.equals("-") && operand instanceof NumberLiteral number) {
-      return new NumberLiteral(number.value().negate(), number.isWhole(), Tokens.at(tree));
+      return new NumberLiteral(
+          number.number().map(BigDecimal::negate), number.isWhole(), Tokens.at(tree));
     }
     return new Operation(operator, List.of(operand), Tokens.at(tree));
   }

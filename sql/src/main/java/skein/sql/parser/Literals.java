@@ -71,7 +71,10 @@ final class Literals {
   }
 
   static String string(SqlParser.StringContext string) {
-    Token token = string.getStart();
+    return string(string.getStart());
+  }
+
+  static String string(Token token) {
     String text = token.getText();
     return switch (token.getType()) {
       case SqlParser.DOLLAR_STRING -> {

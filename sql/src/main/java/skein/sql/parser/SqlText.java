@@ -57,7 +57,7 @@ public final class SqlText {
     return new PartitionBuilder(new QueryBuilder().expressions()).classic(tree.classicPartitions());
   }
 
-  private static List<CommonToken> onlyStatement(String sql) {
+  static List<CommonToken> onlyStatement(String sql) {
     var tokenizer = new Tokenizer(sql);
     List<CommonToken> tokens = tokenizer.nextStatement();
     if (tokens == null) {
@@ -70,7 +70,7 @@ public final class SqlText {
     return tokens;
   }
 
-  private static Parsed parse(List<CommonToken> tokens) {
+  static Parsed parse(List<CommonToken> tokens) {
     OtherStatements.refuse(tokens);
     int parameterCount = numberParameters(tokens);
     Statement statement =
@@ -78,7 +78,7 @@ public final class SqlText {
     String displayText =
         statement instanceof Statement.Define(Definition.CreateTablespace create)
             ? "CREATE TABLESPACE " + create.name() + " ..."
-            : Tokens.source(tokens.getFirst(), tokens.get(tokens.size() - 2));
+            : Tokens.source(tokens);
     return new Parsed(statement, parameterCount, displayText);
   }
 

@@ -1,6 +1,8 @@
 package skein.sql.parser;
 
 import com.google.common.base.Ascii;
+import java.util.List;
+import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.Interval;
@@ -24,6 +26,11 @@ final class Tokens {
 
   static String source(Token first, Token last) {
     return first.getInputStream().getText(Interval.of(first.getStartIndex(), last.getStopIndex()));
+  }
+
+  /// @param statement ends in EOF
+  static String source(List<CommonToken> statement) {
+    return source(statement.getFirst(), statement.get(statement.size() - 2));
   }
 
   static String source(ParserRuleContext rule) {

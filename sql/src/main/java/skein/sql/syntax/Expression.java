@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError.Position;
 import skein.core.plan.Expr.Comparison;
+import skein.sql.varying.Varying;
 
 /// A scalar expression. Forms that mean the same as a function or an operator, such as EXTRACT and
 /// LIKE, appear as that function or operator.
@@ -18,10 +19,19 @@ public sealed interface Expression {
   }
 
   /// @param isWhole whether it was written without a point or an exponent
-  record NumberLiteral(BigDecimal value, boolean isWhole, Position at) implements Expression {}
+  record NumberLiteral(Varying<BigDecimal> number, boolean isWhole, Position at)
+      implements Expression {
+    public NumberLiteral(BigDecimal value, boolean isWhole, Position at) {
+      this(Varying.fixed(value), isWhole, at);
+    }
+  }
 
   /// A quoted literal, which takes the type that its context asks for.
-  record StringLiteral(String value, Position at) implements Expression {}
+  record StringLiteral(Varying<String> text, Position at) implements Expression {
+    public StringLiteral(String value, Position at) {
+      this(Varying.fixed(value), at);
+    }
+  }
 
   record BooleanLiteral(boolean value, Position at) implements Expression {}
 

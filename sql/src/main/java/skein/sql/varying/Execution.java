@@ -11,6 +11,12 @@ import skein.core.value.Datum;
 public interface Execution {
   <T> T get(Varying<T> value);
 
+  default <T> List<@Nullable T> getAll(List<@Nullable Varying<T>> values) {
+    var all = new ArrayList<@Nullable T>(values.size());
+    values.forEach(value -> all.add(value == null ? null : get(value)));
+    return all;
+  }
+
   /// The value that a constant of the plan has: its own, unless it is a [Trace#standIn].
   Datum resolve(Datum constant);
 

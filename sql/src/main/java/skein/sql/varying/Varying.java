@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 /// The functions that are given to it are kept and called again, from any thread. They must depend
 /// on nothing that changes.
 public final class Varying<T> {
+  private static final Execution ALL_FIXED = new Trace().hints();
+
   final @Nullable Trace trace;
 
   /// The position among the trace's results.
@@ -36,7 +38,7 @@ public final class Varying<T> {
         return input.trace.compute(function);
       }
     }
-    return new Trace().compute(function);
+    return fixed(function.apply(ALL_FIXED));
   }
 
   /// The value. The plan is then used only for executions in which it is equal.

@@ -12,13 +12,46 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.Random;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import skein.sql.PlanCache;
+import skein.sql.SqlCompiler;
+import skein.sql.command.Command;
 
 /// Random queries give DuckDB's rows on one segment and on three. The statistics are random too, so
 /// that every choice that rests on them is taken some time.
 class RandomQueriesTest {
   private static final int QUERIES_PER_SEED = 100;
+  private static final int VARIANTS = 4;
+
+  /// A digit that starts a number, but not a position in ORDER BY or a count of rows.
+  private static final Pattern LITERAL =
+      Pattern.compile("(?<![\\w.]|BY |FIRST, |LIMIT |OFFSET )\\d");
+
+  @ParameterizedTest
+  @ValueSource(longs = {5, 6})
+  void giveTheSameRowsFromCachedPlans(long seed) {
+    var queries = new RandomQueries(seed);
+    var random = new Random(seed);
+    var cluster = new SimulatedCluster(3);
+    tables().forEach(cluster::define);
+    queries.inserts().forEach(cluster::run);
+    cluster.useStatistics(table -> RandomQueries.statistics(table, random));
+    var cache = new PlanCache();
+    for (int count = 0; count < QUERIES_PER_SEED; count++) {
+      String first = queries.query();
+      for (int variant = 0; variant < VARIANTS; variant++) {
+        String sql = LITERAL.matcher(first).replaceAll(_ -> String.valueOf(random.nextInt(5)));
+        Command cached = SqlCompiler.compile(cache.parse(sql), List.of(), cluster.environment());
+        assertThat(cluster.run(cached))
+            .as(sql)
+            .containsExactlyInAnyOrderElementsOf(cluster.run(sql));
+      }
+    }
+    assertThat(cache.misses()).isLessThan(QUERIES_PER_SEED * VARIANTS * 3 / 4);
+  }
 
   @ParameterizedTest
   @ValueSource(longs = {1, 2, 3, 4})
@@ -49,14 +82,21 @@ class RandomQueriesTest {
     }
   }
 
+  private static List<String> tables() {
+    return IntStream.range(0, RandomQueries.DISTRIBUTIONS.size())
+        .mapToObj(
+            table ->
+                "CREATE TABLE t%d%s DISTRIBUTED %s"
+                    .formatted(
+                        table, RandomQueries.COLUMNS, RandomQueries.DISTRIBUTIONS.get(table)))
+        .toList();
+  }
+
   private static void load(RandomQueries queries, Statement oracle, List<SimulatedCluster> clusters)
       throws SQLException {
-    for (int table = 0; table < RandomQueries.DISTRIBUTIONS.size(); table++) {
-      String create = "CREATE TABLE t" + table + RandomQueries.COLUMNS;
-      oracle.execute(create);
-      for (SimulatedCluster cluster : clusters) {
-        cluster.define(create + " DISTRIBUTED " + RandomQueries.DISTRIBUTIONS.get(table));
-      }
+    for (String create : tables()) {
+      oracle.execute(create.substring(0, create.indexOf(" DISTRIBUTED")));
+      clusters.forEach(cluster -> cluster.define(create));
     }
     for (String insert : queries.inserts()) {
       oracle.execute(insert);

@@ -97,7 +97,10 @@ final class SimulatedCluster {
 
   /// The rows as text, with their cells separated by " | ".
   List<String> run(String sql) {
-    Command command = compile(sql);
+    return run(compile(sql));
+  }
+
+  List<String> run(Command command) {
     if (command instanceof Command.Explain explain) {
       var run = new Run(explain.statement().plan());
       if (explain.analyze()) {

@@ -14,7 +14,7 @@ import skein.sql.syntax.Expression;
 
 class SqlTextTest {
   private static String string(String literal) {
-    return ((Expression.StringLiteral) SqlText.expression(literal)).value();
+    return ((Expression.StringLiteral) SqlText.expression(literal)).text().value();
   }
 
   private static void assertFails(ThrowingCallable parse, String message) {
@@ -34,7 +34,8 @@ class SqlTextTest {
   @ParameterizedTest
   @CsvSource({"1_000, 1000", "0x1F, 31", "0o17, 15", "0b101, 5", "1.50, 1.50", "- -7, 7"})
   void numbersHaveTheirValues(String literal, BigDecimal value) {
-    assertThat(((Expression.NumberLiteral) SqlText.expression(literal)).value()).isEqualTo(value);
+    assertThat(((Expression.NumberLiteral) SqlText.expression(literal)).number().value())
+        .isEqualTo(value);
   }
 
   @Test
