@@ -39,7 +39,8 @@ final class Moments {
     for (Expression node : StoredSql.nodes(SqlText.expression(sql)).toList()) {
       if (node instanceof Expression.StringLiteral(var text, _)
           && DATED.matcher(text.value()).matches()) {
-        Datum moment = unlessInvalid(() -> ValueText.parse(SqlType.TIMESTAMPTZ, text.value(), zone));
+        Datum moment =
+            unlessInvalid(() -> ValueText.parse(SqlType.TIMESTAMPTZ, text.value(), zone));
         if (moment != null && readsAsMoment(sql, node, moment, meaning)) {
           pinned.put(node, literal(moment, zone));
         }
