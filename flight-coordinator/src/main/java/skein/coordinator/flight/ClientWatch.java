@@ -19,7 +19,9 @@ final class ClientWatch implements AutoCloseable {
 
   ClientWatch(Supplier<SqlError> reason) {
     listener = _ -> cancellation.cancel(reason.get());
-    call.addListener(listener, Runnable::run);
+    // The network's thread tells of it, and must not wait for whatever a cancellation sets off.
+    call.addListener(
+        listener, task -> Thread.ofPlatform().name("client-cancel").daemon().start(task));
   }
 
   Cancellation cancellation() {

@@ -80,9 +80,13 @@ public final class FlightDoor implements AutoCloseable {
   private void configure(FlightServer.Builder server, Logins logins) {
     var connections =
         new Connections((session, isDozing) -> later(all -> all.disconnected(session, isDozing)));
+    var threads = new CallThreads(calls, gate::isInstant);
     Consumer<NettyServerBuilder> watching =
         transport ->
             transport
+                .directExecutor()
+                .callExecutor(threads)
+                .intercept(threads)
                 .addTransportFilter(connections)
                 .intercept(connections)
                 .keepAliveTime(KEEP_ALIVE.toSeconds(), TimeUnit.SECONDS)

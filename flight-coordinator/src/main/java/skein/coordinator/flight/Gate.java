@@ -1,5 +1,6 @@
 package skein.coordinator.flight;
 
+import com.google.protobuf.Message;
 import java.util.function.Consumer;
 import org.apache.arrow.flight.Action;
 import org.apache.arrow.flight.ActionType;
@@ -7,6 +8,9 @@ import org.apache.arrow.flight.Criteria;
 import org.apache.arrow.flight.FlightDescriptor;
 import org.apache.arrow.flight.FlightInfo;
 import org.apache.arrow.flight.FlightProducer;
+import org.apache.arrow.flight.FlightProducer.CallContext;
+import org.apache.arrow.flight.FlightProducer.ServerStreamListener;
+import org.apache.arrow.flight.FlightProducer.StreamListener;
 import org.apache.arrow.flight.FlightStream;
 import org.apache.arrow.flight.PutResult;
 import org.apache.arrow.flight.Result;
@@ -19,10 +23,15 @@ import skein.core.error.SqlState;
 /// Passes calls on to a producer, refuses them until there is one, and gives whatever the producer
 /// throws a Flight status.
 final class Gate implements FlightProducer {
-  private volatile @Nullable FlightProducer producer;
+  private volatile @Nullable Producer producer;
 
-  void open(FlightProducer ready) {
+  void open(Producer ready) {
     producer = ready;
+  }
+
+  boolean isInstant(Message request) {
+    Producer ready = producer;
+    return ready != null && ready.isInstant(Caller.current().session(), request);
   }
 
   @Override

@@ -3,6 +3,7 @@ package skein.coordinator.flight;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.protobuf.ByteString;
+import com.google.protobuf.Message;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
@@ -66,6 +67,22 @@ final class Handles {
   Prepared prepare(Session session, FlightSql.CommandStatementQuery text) {
     return prepare(
         session, text.getQuery(), text.hasTransactionId() ? text.getTransactionId() : null);
+  }
+
+  /// Null if the command is not about a statement.
+  @Nullable Bound statement(Session session, Message command) {
+    return switch (command) {
+      case FlightSql.CommandStatementQuery text -> new Bound(prepare(session, text));
+      case FlightSql.CommandPreparedStatementQuery prepared ->
+          get(session, prepared.getPreparedStatementHandle());
+      default -> null;
+    };
+  }
+
+  /// False also if the handle was evicted.
+  boolean isQuery(Session session, ByteString handle) {
+    Bound bound = cache.getIfPresent(new Key(session.id(), handle));
+    return bound != null && bound.statement().isQuery();
   }
 
   ByteString open(Session session, Bound bound) {

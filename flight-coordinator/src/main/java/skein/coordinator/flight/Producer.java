@@ -4,7 +4,6 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import java.util.List;
 import java.util.concurrent.Executor;
-import java.util.function.BiConsumer;
 import org.apache.arrow.flight.Action;
 import org.apache.arrow.flight.ActionType;
 import org.apache.arrow.flight.Criteria;
@@ -20,11 +19,11 @@ import org.apache.arrow.flight.PutResult;
 import org.apache.arrow.flight.Result;
 import org.apache.arrow.flight.SchemaResult;
 import org.apache.arrow.flight.Ticket;
+import org.apache.arrow.flight.impl.Flight;
+import org.apache.arrow.flight.sql.FlightSqlUtils;
 import org.apache.arrow.flight.sql.impl.FlightSql;
 import org.apache.arrow.memory.BufferAllocator;
-import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Schema;
-import org.jspecify.annotations.Nullable;
 import skein.coordinator.flight.Handles.Bound;
 import skein.coordinator.session.Session;
 import skein.coordinator.statement.HeldRows;
@@ -32,55 +31,70 @@ import skein.coordinator.statement.Listed;
 import skein.coordinator.statement.Prepared;
 import skein.coordinator.statement.Statements;
 import skein.core.error.SqlError;
-import skein.core.error.SqlState;
-import skein.engine.pipeline.BatchSink;
-import skein.engine.pipeline.Cancellation;
 
 /// Routes Flight's calls. Arrow's `FlightSqlProducer` would refuse SQL text and paths.
 final class Producer implements FlightProducer {
   private static final long UNKNOWN = -1;
-
-  /// The ticket of a statement that has already run.
-  private static final FlightSql.TicketStatementQuery NO_ROWS =
-      FlightSql.TicketStatementQuery.getDefaultInstance();
+  private static final int MAX_INSTANT_BYTES = 16 << 10;
 
   private final Statements statements;
-  private final BufferAllocator allocator;
-  private final Executor queries;
+
   private final Handles handles;
   private final HeldResults results;
-  private final CatalogListings listings;
+  private final Gets gets;
   private final Actions actions;
   private final Puts puts;
 
-  /// @param queries runs the queries of DoGet
   Producer(
       Statements statements,
       Handles handles,
       HeldResults results,
       Actions actions,
       BufferAllocator allocator,
-      Executor queries) {
+      Executor workers) {
     this.statements = statements;
     this.handles = handles;
     this.results = results;
     this.actions = actions;
-    this.allocator = allocator;
-    this.queries = queries;
-    listings = new CatalogListings(statements, allocator);
+
+    gets = new Gets(statements, handles, results, allocator, workers);
     puts = new Puts(statements, handles, allocator);
+  }
+
+  /// Whether a request needs nothing but memory: it closes a handle, or asks for the ticket of a
+  /// query that has been prepared.
+  boolean isInstant(Session session, Message request) {
+    if (request.getSerializedSize() > MAX_INSTANT_BYTES) {
+      return false;
+    }
+    return switch (request) {
+      case Flight.Action action ->
+          action.getType().equals(FlightSqlUtils.FLIGHT_SQL_CLOSE_PREPARED_STATEMENT.getType());
+      case Flight.FlightDescriptor descriptor -> namesKnownQuery(session, descriptor.getCmd());
+      default -> false;
+    };
+  }
+
+  private boolean namesKnownQuery(Session session, ByteString command) {
+    try {
+      return Messages.read(command.toByteArray())
+              instanceof FlightSql.CommandPreparedStatementQuery query
+          && handles.isQuery(session, query.getPreparedStatementHandle());
+    } catch (SqlError _) {
+      return false;
+    }
   }
 
   @Override
   public FlightInfo getFlightInfo(CallContext context, FlightDescriptor descriptor) {
     Session session = Caller.of(context).session();
     Message command = command(descriptor);
-    Bound bound = statement(session, command);
+    Bound bound = handles.statement(session, command);
     if (bound == null) {
       return info(CatalogListings.schema(command), descriptor, Messages.write(command), UNKNOWN);
     }
     Prepared statement = bound.statement();
-    if (statement.returnsRows() && !statement.writes()) {
+    if (statement.isQuery()) {
       return info(
           Schemas.ofResult(statement), descriptor, ticket(handles.open(session, bound)), UNKNOWN);
     }
@@ -88,7 +102,7 @@ final class Producer implements FlightProducer {
       if (!statement.returnsRows()) {
         long count =
             statements.update(session, statement, bound.parameters(), client.cancellation());
-        return info(Schemas.NO_ROWS, descriptor, Messages.write(NO_ROWS), count);
+        return info(Schemas.NO_ROWS, descriptor, Messages.write(Gets.NO_ROWS), count);
       }
       HeldRows rows =
           statements.hold(session, statement, bound.parameters(), client.cancellation());
@@ -98,71 +112,20 @@ final class Producer implements FlightProducer {
   }
 
   private static byte[] ticket(ByteString handle) {
-    return Messages.write(NO_ROWS.toBuilder().setStatementHandle(handle).build());
+    return Messages.write(Gets.NO_ROWS.toBuilder().setStatementHandle(handle).build());
   }
 
   @Override
   public SchemaResult getSchema(CallContext context, FlightDescriptor descriptor) {
     Message command = command(descriptor);
-    Bound bound = statement(Caller.of(context).session(), command);
+    Bound bound = handles.statement(Caller.of(context).session(), command);
     return new SchemaResult(
         bound == null ? CatalogListings.schema(command) : Schemas.ofResult(bound.statement()));
   }
 
   @Override
   public void getStream(CallContext context, Ticket ticket, ServerStreamListener listener) {
-    Message command = Messages.read(ticket.getBytes());
-    if (command.equals(NO_ROWS)) {
-      listener.start(VectorSchemaRoot.create(Schemas.NO_ROWS, allocator));
-      listener.completed();
-      return;
-    }
-    Session session = Caller.of(context).session();
-    if (command instanceof FlightSql.TicketStatementQuery issued
-        && HeldResults.isHandle(issued.getStatementHandle())) {
-      HeldResults.Result held = results.take(session, issued.getStatementHandle());
-      stream(
-          held.statement(),
-          listener,
-          (result, _) -> {
-            try (HeldRows rows = held.rows()) {
-              rows.sendTo(result);
-            }
-          });
-      return;
-    }
-    Bound bound =
-        command instanceof FlightSql.TicketStatementQuery issued
-            ? handles.take(session, issued.getStatementHandle())
-            : statement(session, command);
-    if (bound == null) {
-      listings.send(session, command, listener);
-    } else {
-      stream(
-          bound.statement(),
-          listener,
-          (result, cancellation) ->
-              statements.execute(
-                  session, bound.statement(), bound.parameters(), result, cancellation));
-    }
-  }
-
-  /// Returns at once: gRPC reports that a client has caught up only after `getStream` has ended.
-  private void stream(
-      Prepared statement, ServerStreamListener listener, BiConsumer<BatchSink, Cancellation> rows) {
-    var client = statement.writes() ? new ClientWatch() : new ClientWatch(Producer::resultClosed);
-    var result = new ResultStream(listener, statement, allocator, client.cancellation());
-    queries.execute(
-        () -> {
-          try (client) {
-            result.serve(() -> rows.accept(result, client.cancellation()));
-          }
-        });
-  }
-
-  /// A client closes a result by cancelling its call, which is no reason to fail its transaction.
-  private static SqlError resultClosed() {
-    return SqlError.of(SqlState.INVALID_CURSOR_STATE, "the client has closed the result");
+    gets.serve(Caller.of(context).session(), ticket, listener);
   }
 
   @Override
@@ -207,16 +170,6 @@ final class Producer implements FlightProducer {
     return descriptor.isCommand()
         ? Messages.read(descriptor.getCommand())
         : Messages.query(TablePaths.selectAll(descriptor.getPath()));
-  }
-
-  /// Null if the command is not about a statement.
-  private @Nullable Bound statement(Session session, Message command) {
-    return switch (command) {
-      case FlightSql.CommandStatementQuery text -> new Bound(handles.prepare(session, text));
-      case FlightSql.CommandPreparedStatementQuery prepared ->
-          handles.get(session, prepared.getPreparedStatementHandle());
-      default -> null;
-    };
   }
 
   /// One endpoint without a location, which clients read over the connection that they have.

@@ -18,7 +18,6 @@ import skein.coordinator.statement.Statements;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.core.type.SqlType;
-import skein.engine.pipeline.BatchSource;
 import skein.engine.pipeline.Cancellation;
 import skein.engine.vector.Batch;
 import skein.engine.vector.BatchBuilder;
@@ -39,10 +38,12 @@ final class Puts {
   }
 
   void serve(Session session, FlightStream stream, StreamListener<PutResult> replies) {
+    OptionalLong rowCount;
     try (var client = new ClientWatch()) {
-      put(session, stream, client.cancellation()).ifPresent(count -> reply(count, replies));
-      replies.onCompleted();
+      rowCount = put(session, stream, client.cancellation());
     }
+    rowCount.ifPresent(count -> reply(count, replies));
+    replies.onCompleted();
   }
 
   /// Returns the update count, unless the call only binds parameters.
@@ -68,22 +69,17 @@ final class Puts {
               ParameterRows.NONE,
               cancellation);
       case FlightSql.CommandStatementQuery text ->
-          update(
-              session,
-              handles.prepare(session, text),
-              parameters(stream, cancellation),
-              cancellation);
+          update(session, handles.prepare(session, text), parameters(stream), cancellation);
       case FlightSql.CommandPreparedStatementUpdate update ->
           update(
               session,
               handles.get(session, update.getPreparedStatementHandle()).statement(),
-              parameters(stream, cancellation),
+              parameters(stream),
               cancellation);
       case FlightSql.CommandPreparedStatementQuery query -> {
         ByteString handle = query.getPreparedStatementHandle();
         Prepared statement = handles.get(session, handle).statement();
-        handles.put(
-            session, handle, new Handles.Bound(statement, parameters(stream, cancellation)));
+        handles.put(session, handle, new Handles.Bound(statement, parameters(stream)));
         yield OptionalLong.empty();
       }
       default -> throw Messages.misplaced(command);
@@ -95,28 +91,27 @@ final class Puts {
     return OptionalLong.of(statements.update(session, statement, parameters, cancellation));
   }
 
-  private static ParameterRows parameters(FlightStream stream, Cancellation cancellation) {
-    if (stream.getSchema().getFields().isEmpty()) {
+  private static ParameterRows parameters(FlightStream stream) {
+    List<SqlType> types = UploadStream.fieldsOf(stream).stream().map(Field::type).toList();
+    if (types.isEmpty()) {
       return ParameterRows.NONE;
     }
-    try (var upload = new UploadStream(stream, cancellation)) {
-      List<SqlType> types = upload.fields().stream().map(Field::type).toList();
-      var rows = new BatchBuilder(types, 1);
-      long bytes = 0;
-      BatchSource.Reader reader = upload.open();
-      for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
-        bytes += batch.sizeBytes();
-        if (bytes > MAX_PARAMETER_BYTES) {
-          throw SqlError.of(
-                  SqlState.PROGRAM_LIMIT_EXCEEDED,
-                  "the parameters of one execution exceed %d MB",
-                  MAX_PARAMETER_BYTES >> 20)
-              .hint("Send smaller batches, or upload the rows to the table's path.");
-        }
-        rows.append(batch);
+    var rows = new BatchBuilder(types, 1);
+    long bytes = 0;
+    for (Batch batch = UploadStream.next(stream);
+        batch != null;
+        batch = UploadStream.next(stream)) {
+      bytes += batch.sizeBytes();
+      if (bytes > MAX_PARAMETER_BYTES) {
+        throw SqlError.of(
+                SqlState.PROGRAM_LIMIT_EXCEEDED,
+                "the parameters of one execution exceed %d MB",
+                MAX_PARAMETER_BYTES >> 20)
+            .hint("Send smaller batches, or upload the rows to the table's path.");
       }
-      return new ParameterRows(types, rows.build());
+      rows.append(batch);
     }
+    return new ParameterRows(types, rows.build());
   }
 
   private void reply(long count, StreamListener<PutResult> replies) {

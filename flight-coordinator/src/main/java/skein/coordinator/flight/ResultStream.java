@@ -1,13 +1,13 @@
 package skein.coordinator.flight;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.Writer;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import org.apache.arrow.flight.FlightProducer.ServerStreamListener;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
-import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 import skein.coordinator.statement.Prepared;
 import skein.core.error.SqlError;
@@ -22,7 +22,7 @@ import skein.sql.command.Field;
 
 /// Sends a query's rows as the answer to DoGet. The engine's small batches are gathered into
 /// messages of a size that Flight moves well, and workers wait while the client is behind.
-final class ResultStream implements BatchSink {
+final class ResultStream implements BatchSink, AutoCloseable {
   private static final int TARGET_MESSAGE_BYTES = 1 << 20;
   private static final int MAX_MESSAGE_ROWS = 65_536;
 
@@ -30,49 +30,35 @@ final class ResultStream implements BatchSink {
   private static final Duration MAX_STALL = Duration.ofMinutes(30);
 
   private final ServerStreamListener listener;
-  private final Schema schema;
+  private final VectorSchemaRoot root;
   private final List<SqlType> types;
-  private final BufferAllocator allocator;
+
   private final Cancellation cancellation;
-  private final Semaphore wakeUps = new Semaphore(0);
+  private final Semaphore wakeUps;
 
   private @Nullable BatchBuilder gathered;
   private long gatheredBytes;
-  private @Nullable VectorSchemaRoot root;
+  private boolean hasStarted;
 
-  /// Must be made inside `getStream`, the only time at which gRPC takes a ready handler.
+  /// @param wakeUps released whenever the listener becomes ready
   ResultStream(
       ServerStreamListener listener,
+      Semaphore wakeUps,
       Prepared statement,
       BufferAllocator allocator,
       Cancellation cancellation) {
     this.listener = listener;
-    this.schema = Schemas.ofResult(statement);
+    this.root = VectorSchemaRoot.create(Schemas.ofResult(statement), allocator);
     this.types = statement.fields().stream().map(Field::type).toList();
-    this.allocator = allocator;
+
     this.cancellation = cancellation;
-    listener.setOnReadyHandler(wakeUps::release);
+    this.wakeUps = wakeUps;
     cancellation.onCancel(_ -> wakeUps.release());
   }
 
   @Override
   public Writer open() {
     return this::gather;
-  }
-
-  /// Runs `query`, which feeds this sink, and ends the call with its outcome.
-  void serve(Runnable query) {
-    try {
-      try {
-        query.run();
-        finish();
-      } finally {
-        release();
-      }
-      listener.completed();
-    } catch (RuntimeException | Error failure) {
-      listener.error(FlightErrors.translate(failure));
-    }
   }
 
   private synchronized boolean gather(Batch batch) {
@@ -94,31 +80,32 @@ final class ResultStream implements BatchSink {
     return true;
   }
 
-  private synchronized void finish() {
-    start();
+  /// Sends the rest.
+  synchronized void finish() {
     if (gathered != null) {
       send(gathered.build());
     }
+    start();
   }
 
-  private synchronized void release() {
-    if (root != null) {
-      root.close();
-    }
+  @Override
+  public synchronized void close() {
+    root.close();
   }
 
-  private VectorSchemaRoot start() {
-    if (root == null) {
-      root = VectorSchemaRoot.create(schema, allocator);
+  private void start() {
+    if (!hasStarted) {
+      hasStarted = true;
       listener.start(root);
     }
-    return root;
   }
 
   private void send(Batch batch) {
     gathered = null;
     gatheredBytes = 0;
-    ArrowBatches.write(batch, types, start());
+    // Converted first, so that the schema and a small result can share a packet.
+    ArrowBatches.write(batch, types, root);
+    start();
     awaitClient();
     listener.putNext();
   }

@@ -1,12 +1,14 @@
 package skein.coordinator.flight;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.Reader;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import org.apache.arrow.flight.FlightRuntimeException;
 import org.apache.arrow.flight.FlightStream;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.engine.arrow.ArrowBatches;
@@ -32,14 +34,35 @@ final class UploadStream implements BatchSource {
   UploadStream(FlightStream stream, Cancellation cancellation) {
     this.stream = stream;
     this.cancellation = cancellation;
-    var sent = stream.getSchema().getFields();
-    DictionaryProvider dictionaries = stream.getDictionaryProvider();
-    this.fields =
-        sent.stream()
-            .map(field -> new Field(field.getName(), ArrowTypes.sqlType(field, dictionaries)))
-            .toList();
+    this.fields = fieldsOf(stream);
     receiver.start();
     cancellation.onCancel(_ -> receiver.interrupt());
+  }
+
+  static List<Field> fieldsOf(FlightStream stream) {
+    var sent = stream.getSchema().getFields();
+    DictionaryProvider dictionaries = stream.getDictionaryProvider();
+    return sent.stream()
+        .map(field -> new Field(field.getName(), ArrowTypes.sqlType(field, dictionaries)))
+        .toList();
+  }
+
+  /// Waits on this thread for a batch that has rows. Returns null at the end.
+  static @Nullable Batch next(FlightStream stream) {
+    try {
+      while (stream.next()) {
+        if (stream.getRoot().getRowCount() > 0) {
+          return ArrowBatches.read(stream.getRoot(), stream.getDictionaryProvider());
+        }
+      }
+      return null;
+    } catch (FlightRuntimeException e) {
+      throw brokenOff(e);
+    }
+  }
+
+  private static SqlError brokenOff(Exception cause) {
+    return SqlError.of(SqlState.QUERY_CANCELED, "the upload was broken off").causedBy(cause);
   }
 
   List<Field> fields() {
@@ -70,14 +93,12 @@ final class UploadStream implements BatchSource {
 
   private void receive() {
     try {
-      while (stream.next()) {
-        if (stream.getRoot().getRowCount() > 0) {
-          received.put(ArrowBatches.read(stream.getRoot(), stream.getDictionaryProvider()));
-        }
+      for (Batch batch = next(stream); batch != null; batch = next(stream)) {
+        received.put(batch);
       }
       received.put(END);
-    } catch (InterruptedException | FlightRuntimeException e) {
-      abandon(SqlError.of(SqlState.QUERY_CANCELED, "the upload was broken off").causedBy(e));
+    } catch (InterruptedException e) {
+      abandon(brokenOff(e));
     } catch (RuntimeException | Error e) {
       abandon(SqlError.from(e));
     }

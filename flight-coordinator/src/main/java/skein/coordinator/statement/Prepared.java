@@ -34,6 +34,10 @@ public record Prepared(
     return parsed.kind() == ParsedStatement.Kind.WRITE;
   }
 
+  public boolean isQuery() {
+    return returnsRows() && !writes();
+  }
+
   Job job(List<Parameter> parameters) {
     return Job.of(
         parsed.kind(),

@@ -5,15 +5,17 @@ import com.google.common.cache.CacheBuilder;
 import org.jspecify.annotations.Nullable;
 import skein.core.settings.Settings;
 import skein.sql.ParsedStatement;
+import skein.sql.PlanCache;
 import skein.sql.SqlCompiler;
 import skein.sql.command.Description;
 import skein.sql.command.Environment;
 
 /// Remembers short statements by their text, for all sessions. Drivers prepare a statement each
-/// time that they run it.
+/// time that they run it, and describing its parameters takes a binding that no cached plan spares.
 final class StatementCache {
   private static final int MAX_SQL_CHARS = 2_000;
   private static final int MAX_TOTAL_CHARS = 200_000;
+  private static final int OVERHEAD_CHARS = 100;
 
   /// A statement's columns and parameters, with all that they rest on.
   private record Described(long catalogVersion, Settings settings, Description description) {}
@@ -22,8 +24,8 @@ final class StatementCache {
     private final ParsedStatement parsed;
     private volatile @Nullable Described last;
 
-    private Entry(String sql) {
-      parsed = SqlCompiler.parse(sql);
+    private Entry(ParsedStatement parsed) {
+      this.parsed = parsed;
     }
 
     ParsedStatement parsed() {
@@ -45,16 +47,17 @@ final class StatementCache {
     }
   }
 
+  private final PlanCache plans = new PlanCache();
   private final Cache<String, Entry> entries =
       CacheBuilder.newBuilder()
           .maximumWeight(MAX_TOTAL_CHARS)
-          .weigher((String sql, Entry _) -> sql.length())
+          .weigher((String sql, Entry _) -> sql.length() + OVERHEAD_CHARS)
           .build();
 
   Entry get(String sql) {
     Entry entry = entries.getIfPresent(sql);
     if (entry == null) {
-      entry = new Entry(sql);
+      entry = new Entry(plans.parse(sql));
       if (sql.length() <= MAX_SQL_CHARS) {
         entries.put(sql, entry);
       }
