@@ -4,12 +4,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
+import skein.core.catalog.QualifiedName;
 import skein.core.catalog.Table;
 import skein.core.error.SqlError;
 import skein.core.plan.QueryPlan;
 import skein.sql.algebra.Algebra;
-import skein.sql.bind.BoundQuery;
-import skein.sql.bind.WriteBinder;
+import skein.sql.bind.BoundProgram;
 import skein.sql.command.Command;
 import skein.sql.command.Environment;
 import skein.sql.command.Field;
@@ -47,24 +47,27 @@ sealed interface BoundStatement {
     }
   }
 
-  record Rows(List<Field> fields, RelNode rows) implements Plannable {
+  /// A query or a write.
+  record Program(BoundProgram program) implements Plannable {
+    @Override
+    public List<Field> fields() {
+      return program.fields();
+    }
+
     @Override
     public Command compile(Environment environment, Function<RelNode, QueryPlan> planner) {
-      return new Command.Query(fields, planner.apply(rows));
+      return program.compile(planner);
     }
   }
 
-  record Write(WriteBinder.Write write) implements Plannable {
-    @Override
-    public Command compile(Environment environment, Function<RelNode, QueryPlan> planner) {
-      return new Command.Write(write.target(), planner.apply(write.rows()));
-    }
-  }
-
-  record TableAs(Definition.CreateTable create, BoundQuery query, boolean withData)
+  record TableAs(Definition.CreateTable create, BoundProgram query, boolean withData)
       implements Plannable {
     @Override
     public Command compile(Environment environment, Function<RelNode, QueryPlan> planner) {
+      if (!query.steps().isEmpty()) {
+        throw SqlError.unsupported(
+            "reading twice, in CREATE TABLE AS, a WITH query whose rows can vary");
+      }
       Table table = Tables.define(create, query.fields(), environment);
       return table != null && withData
           ? new Command.CreateTableAs(table, planner.apply(Algebra.insert(query.rows(), table)))
@@ -86,12 +89,29 @@ sealed interface BoundStatement {
               environment,
               rows -> {
                 plans.add(Optimizer.plan(rows, environment));
-                return plans.getFirst().plan();
+                return plans.getLast().plan();
               });
       if (command instanceof Command.Planned planned) {
-        return new Command.Explain(planned, analyze, plans.getFirst().printer());
+        return new Command.Explain(planned, analyze, printer(planned, plans));
       }
       throw SqlError.unsupported("EXPLAIN of a CREATE TABLE AS that stores no rows");
+    }
+
+    /// The steps come first, as they run. Only the main plan is measured.
+    private static Command.Explain.Printer printer(
+        Command.Planned command, List<Optimizer.Result> plans) {
+      List<Command.Write.Step> steps =
+          command instanceof Command.Write write ? write.steps() : List.of();
+      return metrics -> {
+        var lines = new ArrayList<String>();
+        for (int index = 0; index < steps.size(); index++) {
+          QualifiedName name = steps.get(index).name();
+          lines.add(name == null ? "CTE" : "CTE " + name.name());
+          plans.get(index).printer().lines(List.of()).forEach(line -> lines.add("  " + line));
+        }
+        lines.addAll(plans.getLast().printer().lines(metrics));
+        return lines;
+      };
     }
   }
 }

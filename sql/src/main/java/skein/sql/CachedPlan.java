@@ -69,18 +69,17 @@ record CachedPlan(
     try {
       BoundStatement bound =
           new StatementBinder(traced, placeholders).bind(shape.parse(trace, FIRST_LITERAL));
-      if (!(bound instanceof BoundStatement.Rows || bound instanceof BoundStatement.Write)) {
+      if (!(bound instanceof BoundStatement.Program program)) {
         return null;
       }
       Command command =
-          ((BoundStatement.Plannable) bound)
-              .compile(
-                  traced,
-                  rows -> {
-                    SlicedPlan sliced = Optimizer.planOpen(rows, traced);
-                    templates.put(sliced.plan(), sliced.template());
-                    return sliced.plan();
-                  });
+          program.compile(
+              traced,
+              rows -> {
+                SlicedPlan sliced = Optimizer.planOpen(rows, traced);
+                templates.put(sliced.plan(), sliced.template());
+                return sliced.plan();
+              });
       int weight = weight(shape, parameters, templates.keySet());
       return new CachedPlan(trace.recipe(), bound.fields(), command, templates, weight);
     } catch (SqlError _) {

@@ -6,8 +6,8 @@ import skein.core.catalog.QualifiedName;
 import skein.core.plan.PlanNode;
 import skein.core.type.SqlType;
 import skein.sql.bind.Binder;
+import skein.sql.bind.BoundProgram;
 import skein.sql.bind.Placeholders;
-import skein.sql.bind.WriteBinder;
 import skein.sql.command.Command;
 import skein.sql.command.Description;
 import skein.sql.command.Environment;
@@ -15,7 +15,6 @@ import skein.sql.command.Field;
 import skein.sql.command.Parameter;
 import skein.sql.optimizer.Optimizer;
 import skein.sql.parser.SqlText;
-import skein.sql.syntax.Statement;
 
 /// Turns SQL text into commands. Every method reports bad input as a [SqlError].
 public final class SqlCompiler {
@@ -71,14 +70,12 @@ public final class SqlCompiler {
   /// @return null if the statement is of another kind, and has to be compiled for each set
   public static Command.@Nullable Write compileBatch(
       ParsedStatement statement, List<SqlType> parameterTypes, Environment environment) {
-    if (!(statement.syntax() instanceof Statement.Insert insert)) {
-      return null;
-    }
+
     var placeholders = Placeholders.columns(statement.parameterCount(), parameterTypes);
-    WriteBinder.Write write =
+    BoundProgram write =
         new Binder(environment, placeholders)
-            .writes()
-            .batch(insert, new PlanNode.Supplied(UPLOAD, parameterTypes));
+            .loads()
+            .batch(statement.syntax(), new PlanNode.Supplied(UPLOAD, parameterTypes));
     return write == null ? null : plan(write, environment);
   }
 
@@ -88,10 +85,10 @@ public final class SqlCompiler {
   /// @param table the table's name, alone or after its schema's
   public static Command.Write upload(
       List<String> table, List<Field> fields, Environment environment) {
-    return plan(new Binder(environment).writes().upload(table, fields, UPLOAD), environment);
+    return plan(new Binder(environment).loads().upload(table, fields, UPLOAD), environment);
   }
 
-  private static Command.Write plan(WriteBinder.Write write, Environment environment) {
-    return new Command.Write(write.target(), Optimizer.plan(write.rows(), environment).plan());
+  private static Command.Write plan(BoundProgram write, Environment environment) {
+    return (Command.Write) write.compile(rows -> Optimizer.plan(rows, environment).plan());
   }
 }

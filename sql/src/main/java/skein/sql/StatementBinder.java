@@ -7,7 +7,6 @@ import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.core.settings.Settings;
 import skein.sql.bind.Binder;
-import skein.sql.bind.BoundQuery;
 import skein.sql.bind.Placeholders;
 import skein.sql.command.Environment;
 import skein.sql.define.DefinitionCompiler;
@@ -19,7 +18,6 @@ import skein.sql.syntax.Statement;
 import skein.sql.syntax.Statement.Analyze;
 import skein.sql.syntax.Statement.Copy;
 import skein.sql.syntax.Statement.Explain;
-import skein.sql.syntax.Statement.Insert;
 import skein.sql.syntax.Statement.Select;
 import skein.sql.syntax.TableShape;
 import skein.sql.syntax.Utility;
@@ -60,9 +58,9 @@ final class StatementBinder {
 
   BoundStatement bind(Statement statement) {
     return switch (statement) {
-      case Select select -> rows(binder.query(select.query()));
-      case Insert insert -> new BoundStatement.Write(binder.writes().insert(insert));
-      case Copy copy -> new BoundStatement.Write(binder.writes().copy(copy));
+      case Select select -> new BoundStatement.Program(binder.program(select.query()));
+      case Statement.Change change -> new BoundStatement.Program(binder.program(change.query()));
+      case Copy copy -> new BoundStatement.Program(binder.loads().copy(copy));
       case Explain explain ->
           new BoundStatement.Explain(
               (BoundStatement.Plannable) bind(explain.statement()), analyzes(explain.options()));
@@ -74,13 +72,6 @@ final class StatementBinder {
       case Analyze analyze -> new BoundStatement.Action(later -> Tables.analyze(analyze, later));
       case Utility utility -> new UtilityBinder(binder, settings).bind(utility);
     };
-  }
-
-  private static BoundStatement rows(BoundQuery query) {
-    if (query.names().isEmpty()) {
-      throw SqlError.unsupported("a result without columns");
-    }
-    return new BoundStatement.Rows(query.fields(), query.rows());
   }
 
   private static boolean analyzes(List<Option> options) {

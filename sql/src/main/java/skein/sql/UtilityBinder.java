@@ -11,6 +11,7 @@ import skein.core.value.Datum;
 import skein.sql.algebra.Algebra;
 import skein.sql.algebra.Rex;
 import skein.sql.bind.Binder;
+import skein.sql.bind.BoundProgram;
 import skein.sql.bind.BoundQuery;
 import skein.sql.command.Command;
 import skein.sql.command.Command.Control;
@@ -88,6 +89,6 @@ final class UtilityBinder {
         new BoundQuery(
             new Algebra().values(Collections.nCopies(names.size(), SqlType.TEXT), constants),
             names);
-    return new BoundStatement.Rows(query.fields(), query.rows());
+    return new BoundStatement.Program(BoundProgram.of(query));
   }
 }

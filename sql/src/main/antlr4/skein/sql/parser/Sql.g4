@@ -78,17 +78,40 @@ isolationLevel: READ (UNCOMMITTED | COMMITTED) | REPEATABLE READ | SERIALIZABLE;
 
 lockMode: (ACCESS | ROW) (SHARE | EXCLUSIVE) | SHARE ((UPDATE | ROW) EXCLUSIVE)? | EXCLUSIVE;
 
-// Queries and inserts
+// Writes
 
-data: with? (queryBody | insert | otherWrite);
+data: with? (queryBody | modification);
 
-otherWrite: (UPDATE | DELETE | MERGE) {refuse(previousWord());};
-
-insert
-    : INSERT INTO qualifiedName (AS identifier)? names? (OVERRIDING {refuse("OVERRIDING");})?
-      (query | DEFAULT VALUES)
-      (ON {refuse("ON CONFLICT");} | RETURNING {refuse("RETURNING");})?
+modification
+    : INSERT INTO qualifiedName (AS identifier)? filled (query | DEFAULT VALUES)
+      onConflict? returning?                                                  # insert
+    | UPDATE modified setClause (FROM fromItem (',' fromItem)*)? rowFilter? returning?  # update
+    | DELETE FROM modified (USING fromItem (',' fromItem)*)? rowFilter? returning?  # delete
+    | MERGE INTO modified USING fromItem ON expression mergeWhen+ returning?  # merge
     ;
+
+modified: (ONLY {refuse("ONLY");})? qualifiedName (AS? identifier)?;
+
+filled: names? (OVERRIDING (SYSTEM | USER) VALUE)?;
+
+onConflict
+    : ON CONFLICT ('(' expressions ')' (WHERE partial=expression)? | ON CONSTRAINT identifier)?
+      DO (NOTHING | UPDATE setClause (WHERE where=expression)?)
+    ;
+
+setClause: SET setItem (',' setItem)*;
+
+setItem: (qualifiedName ('[' {refuse("a subscript");})? | names) '=' expression;
+
+rowFilter: WHERE expression (OF {refuse("WHERE CURRENT OF");})?;
+
+mergeWhen: WHEN (MATCHED | NOT MATCHED (BY (SOURCE | TARGET))?) (AND expression)? THEN mergeAction;
+
+mergeAction: INSERT filled (VALUES valuesRow | DEFAULT VALUES) | UPDATE setClause | DELETE | DO NOTHING;
+
+returning: RETURNING (WITH {refuse("RETURNING WITH");})? selectItem (',' selectItem)*;
+
+// Queries
 
 query: with? queryBody;
 
@@ -98,12 +121,20 @@ with: WITH RECURSIVE? commonTable (',' commonTable)*;
 
 commonTable
     : identifier names? AS (NOT? MATERIALIZED)?
-      (subquery | '(' (INSERT | UPDATE | DELETE | MERGE) {refuse(previousWord() + " in WITH");})
+      (OPEN_QUERY data | '(' modification) ')'
       ((SEARCH | CYCLE) {refuse("a recursive query");})?
     ;
 
 queryBody
-    : queryTerm orderBy? (limit offset? | offset limit?)? (FOR {refuse("locking rows with FOR");})?
+    : queryTerm orderBy?
+      (lockings (limit offset? | offset limit?)? | (limit offset? | offset limit?) lockings?)?
+    ;
+
+lockings: locking+ | FOR READ ONLY;
+
+locking
+    : FOR ((NO KEY)? UPDATE | KEY? SHARE) (OF qualifiedName (',' qualifiedName)*)?
+      (NOWAIT | SKIP_ LOCKED)?
     ;
 
 queryTerm

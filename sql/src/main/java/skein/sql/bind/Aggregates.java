@@ -42,6 +42,15 @@ final class Aggregates {
     throw CallBinder.unresolved(name, operands, false, call.at());
   }
 
+  /// Whether the result is the same in whatever order the rows come.
+  static boolean isRepeatable(Aggregation aggregation) {
+    return switch (aggregation.function()) {
+      case ANY_VALUE -> false;
+      case SUM, AVG -> !aggregation.type().kind().isFloat();
+      default -> true;
+    };
+  }
+
   /// The result of a call that its query has computed already.
   static RexNode result(FunctionCall call, Scope scope) {
     RexNode result = scope.computed(call);

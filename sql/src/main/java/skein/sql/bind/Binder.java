@@ -1,14 +1,19 @@
 package skein.sql.bind;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Column;
+import skein.core.catalog.View;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.core.plan.Expr;
 import skein.core.value.Datum;
+import skein.sql.algebra.Writes;
 import skein.sql.command.Environment;
 import skein.sql.syntax.Expression;
+import skein.sql.syntax.Modification;
 import skein.sql.syntax.Query;
 
 /// Binds the queries and expressions of one statement.
@@ -26,17 +31,47 @@ public final class Binder {
     this(environment, Placeholders.unbound(0));
   }
 
-  public BoundQuery query(Query query) {
-    return new QueryBinder(context, surroundings).bind(query);
+  /// A whole statement, which may write and lock rows.
+  public BoundProgram program(Query statement) {
+    Surroundings visible = surroundings;
+    Query body = statement;
+    if (statement instanceof Query.With with) {
+      visible = WithClause.bindOutermost(with, context, surroundings);
+      body = with.body();
+    }
+    if (body instanceof Modification write) {
+      BoundQuery written = new ModificationBinder(context, visible).bind(write);
+      return context.effects.program(
+          written.fields(),
+          written.names().isEmpty() ? Writes.count(written.rows()) : written.rows());
+    }
+    BoundQuery query = new QueryBinder(context, visible).bind(body);
+    if (query.names().isEmpty()) {
+      throw SqlError.unsupported("a result without columns");
+    }
+    return context.effects.program(query.fields(), query.rows());
   }
 
-  /// The ids of the relations that the queries so far have named, not counting those inside views.
-  public List<Long> dependencies() {
-    return surroundings.relations().found();
+  /// The query that defines a view or a table.
+  public BoundProgram query(Query query) {
+    BoundQuery bound = new QueryBinder(context, surroundings).bind(query);
+    BoundProgram program = context.effects.program(bound.fields(), bound.rows());
+    if (!program.onlyReads()) {
+      throw SqlError.unsupported("locking rows in the query of a definition");
+    }
+    return program;
   }
 
-  public WriteBinder writes() {
-    return new WriteBinder(context, surroundings);
+  /// The relations that the queries so far have named, not counting those inside views.
+  public List<View.Source> sources() {
+    Relations relations = surroundings.relations();
+    return relations.found().stream()
+        .map(id -> relations.seen(requireNonNull(context.environment.catalog().relation(id))))
+        .toList();
+  }
+
+  public LoadBinder loads() {
+    return new LoadBinder(context, surroundings);
   }
 
   /// The value of an expression, in its own type.

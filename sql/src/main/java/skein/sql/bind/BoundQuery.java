@@ -7,11 +7,19 @@ import org.apache.calcite.rel.RelNode;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.sql.algebra.Types;
+import skein.sql.algebra.Writes;
 import skein.sql.command.Field;
 import skein.sql.syntax.Name;
 
 /// A query's algebra, and the names of its columns.
-public record BoundQuery(RelNode rows, List<String> names) {
+///
+/// @param locks for a subquery in FROM, the rows that the enclosing query is to lock; their ids
+///   follow the named columns
+public record BoundQuery(RelNode rows, List<String> names, List<Writes.Lock> locks) {
+  public BoundQuery(RelNode rows, List<String> names) {
+    this(rows, names, List.of());
+  }
+
   public List<Field> fields() {
     return Streams.zip(names.stream(), Types.columns(rows).stream(), Field::new).toList();
   }

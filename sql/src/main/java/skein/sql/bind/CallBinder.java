@@ -22,6 +22,7 @@ import skein.core.value.Datum;
 import skein.engine.function.FunctionCatalog;
 import skein.engine.function.Notation;
 import skein.engine.function.Overload;
+import skein.engine.function.SequenceFunctions;
 import skein.engine.function.Volatility;
 import skein.sql.algebra.AggregateFunction;
 import skein.sql.algebra.Rex;
@@ -115,6 +116,10 @@ final class CallBinder {
       case "greatest" -> extreme(call, Comparison.LESS, "GREATEST");
       case "least" -> extreme(call, Comparison.GREATER, "LEAST");
       case "nullif" -> nullIf(call);
+      case "merge_action" -> mergeAction(call);
+      case "pg_get_serial_sequence" -> new SequenceCalls(context, expressions).serialSequence(call);
+      case String _ when SequenceFunctions.OF_A_SEQUENCE.contains(name) ->
+          declared(name, new SequenceCalls(context, expressions).arguments(name, call), at);
       default -> declared(name, expressions.bindAll(arguments), at);
     };
   }
@@ -218,6 +223,17 @@ final class CallBinder {
       context.markVolatile(result);
     }
     return result;
+  }
+
+  private RexNode mergeAction(FunctionCall call) {
+    Name action = Name.of(MergeBinder.ACTION, call.at());
+    if (!call.arguments().isEmpty() || !expressions.scope().sees(action)) {
+      throw SqlError.of(
+              SqlState.SYNTAX_ERROR,
+              "MERGE_ACTION() can only be used in the RETURNING list of a MERGE command")
+          .at(call.at());
+    }
+    return expressions.scope().column(action);
   }
 
   private RexNode series(FunctionCall call) {

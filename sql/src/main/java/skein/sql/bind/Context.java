@@ -31,9 +31,11 @@ final class Context {
   final Comparisons comparisons;
   final Algebra algebra = new Algebra();
   final Nesting nesting = new Nesting();
+  final Effects effects = new Effects();
 
   private final Set<RexNode> volatileValues = Collections.newSetFromMap(new IdentityHashMap<>());
   private int copies;
+  private int unrepeatableCount;
 
   Context(Environment environment, Placeholders placeholders) {
     this.environment = environment;
@@ -63,15 +65,25 @@ final class Context {
   /// Notes a call of a volatile function, or a subquery that holds one.
   void markVolatile(RexNode value) {
     volatileValues.add(value);
+    noteUnrepeatable();
+  }
+
+  /// Notes something that can give other rows when it is computed again in the same statement.
+  void noteUnrepeatable() {
+    unrepeatableCount++;
+  }
+
+  int unrepeatableCount() {
+    return unrepeatableCount;
   }
 
   boolean isVolatile(RexNode value) {
     return volatileValues.contains(value);
   }
 
-  /// Grows while anything volatile is bound.
+  /// Grows while anything is bound that is volatile or locks rows.
   int volatileCount() {
-    return volatileValues.size();
+    return volatileValues.size() + effects.lockCount();
   }
 
   void countCopy(Position at) {

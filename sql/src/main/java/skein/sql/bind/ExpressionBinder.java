@@ -2,6 +2,7 @@ package skein.sql.bind;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
@@ -13,6 +14,7 @@ import skein.core.plan.Expr.Comparison;
 import skein.core.type.SqlType;
 import skein.core.type.TypeKind;
 import skein.engine.text.ValueText;
+import skein.sql.algebra.Algebra;
 import skein.sql.algebra.Rex;
 import skein.sql.bind.Operand.Typed;
 import skein.sql.syntax.Expression;
@@ -81,6 +83,12 @@ final class ExpressionBinder {
   /// A whole expression that is the clause's condition.
   RexNode wholeCondition(Expression expression) {
     return scope.finish(condition(expression, scope.clause()));
+  }
+
+  /// The rows of the stage that meet the clause's condition.
+  RelNode filter(Expression condition) {
+    RexNode bound = wholeCondition(condition);
+    return Algebra.filter(stage().input(), bound, stage().variables());
   }
 
   RexNode condition(Expression expression, String construct) {

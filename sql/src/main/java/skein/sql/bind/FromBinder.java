@@ -1,12 +1,10 @@
 package skein.sql.bind;
 
-import com.google.common.cache.CacheBuilder;
-import com.google.common.cache.CacheLoader;
-import com.google.common.cache.LoadingCache;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Column;
 import skein.core.catalog.Relation;
@@ -21,7 +19,6 @@ import skein.sql.bind.Namespace.Range;
 import skein.sql.bind.Namespace.Slot;
 import skein.sql.command.Field;
 import skein.sql.command.SystemView;
-import skein.sql.parser.SqlText;
 import skein.sql.syntax.Expression;
 import skein.sql.syntax.FromItem;
 import skein.sql.syntax.FromItem.Alias;
@@ -33,24 +30,17 @@ import skein.sql.syntax.FromItem.Join;
 import skein.sql.syntax.FromItem.Named;
 import skein.sql.syntax.Name;
 import skein.sql.syntax.Query;
-import skein.sql.syntax.Statement;
 
 /// Binds a FROM clause.
 final class FromBinder {
-  private static final int CACHED_VIEWS = 256;
-  private static final LoadingCache<String, Query> VIEW_QUERIES =
-      CacheBuilder.newBuilder()
-          .maximumSize(CACHED_VIEWS)
-          .build(
-              CacheLoader.from(
-                  sql -> ((Statement.Select) SqlText.statement(sql).statement()).query()));
-
   private final Context context;
   private final Surroundings surroundings;
+  private final RowLocks locks;
 
-  FromBinder(Context context, Surroundings surroundings) {
+  FromBinder(Context context, Surroundings surroundings, RowLocks locks) {
     this.context = context;
     this.surroundings = surroundings;
+    this.locks = locks;
   }
 
   Source bind(List<FromItem> items, Position at) {
@@ -70,7 +60,9 @@ final class FromBinder {
       case Named named -> named(named.name(), named.alias());
       case Derived derived -> {
         var binder = new QueryBinder(context, derived.isLateral() ? lateral : surroundings);
-        yield source(binder.bind(derived.query()), Namespace.UNNAMED, null, derived.alias());
+        Alias alias = derived.alias();
+        RowLocks applying = locks.of(alias == null ? Namespace.UNNAMED : alias.name().last());
+        yield source(binder.bind(derived.query(), applying), Namespace.UNNAMED, null, alias);
       }
       case FunctionRows function -> function(function, lateral);
       case Aliased aliased -> aliased(bind(aliased.join(), lateral), aliased.alias());
@@ -78,38 +70,38 @@ final class FromBinder {
         Source left = bind(join.left(), lateral);
         Scope leftScope = context.over("FROM", lateral, left.names(), left.rows(), null).scope();
         Source right = bind(join.right(), leftScope.inside());
+        checkLocksOnlyStoredRows(join.kind(), left, right);
         yield new JoinBinder(context, surroundings, join, left, leftScope.stage(), right).bind();
       }
     };
   }
 
+  private void checkLocksOnlyStoredRows(Join.Kind kind, Source left, Source right) {
+    boolean leftIsNullable = kind == Join.Kind.RIGHT || kind == Join.Kind.FULL;
+    boolean rightIsNullable = kind == Join.Kind.LEFT || kind == Join.Kind.FULL;
+    if ((leftIsNullable && !left.names().locks().isEmpty())
+        || (rightIsNullable && !right.names().locks().isEmpty())) {
+      locks.refuseFor("the nullable side of an outer join");
+    }
+  }
+
   private Source named(Name name, @Nullable Alias alias) {
+    String visibleName = (alias == null ? name : alias.name()).last();
     CommonTable common = name.isQualified() ? null : surroundings.commonTables().get(name.last());
     if (common != null) {
+      locks.refuseIfNamed(visibleName, "a WITH query");
       return source(common.use(name), name.last(), null, alias);
     }
     Relations relations = surroundings.relations();
     Relation relation = relations.find(name);
     if (relation != null) {
-      List<String> columns = Lists.transform(relation.columns(), Column::name);
-      RelNode rows =
-          switch (relation) {
-            case Table table -> context.algebra.scan(table);
-            case View view -> expand(view, name.at());
-            case Sequence _ ->
-                throw SqlError.unsupported("reading a sequence as a table").at(name.at());
-          };
-      List<Slot> hidden =
-          relation instanceof Table
-              ? List.of(new Slot(Column.SEGMENT_ID.name(), columns.size()))
-              : List.of();
-      return source(
-          new BoundQuery(rows, columns), name.last(), relation.name().schema(), hidden, alias);
+      return stored(relation, name, alias, locks.of(visibleName));
     }
     SystemView view = relations.findSystemView(name);
     if (view == null) {
       throw relations.missing("relation", name);
     }
+    locks.of(visibleName).refuseFor("a system view");
     var supplied =
         new PlanNode.Supplied(view.name(), view.fields().stream().map(Field::type).toList());
     var rows =
@@ -118,13 +110,53 @@ final class FromBinder {
     return source(rows, name.last(), view.name().schema(), alias);
   }
 
-  private RelNode expand(View view, Position at) {
+  private Source stored(Relation relation, Name name, @Nullable Alias alias, RowLocks applying) {
+    BoundQuery query =
+        switch (relation) {
+          case Table table -> scan(table, applying);
+          case View view -> expand(view, name.at(), applying);
+          case Sequence _ ->
+              throw SqlError.unsupported("reading a sequence as a table").at(name.at());
+        };
+    List<Slot> hidden =
+        relation instanceof Table
+            ? List.of(new Slot(Column.SEGMENT_ID.name(), relation.columns().size()))
+            : List.of();
+    View.Source seen = surroundings.relations().seen(relation);
+    var positions = new HashMap<Integer, Integer>();
+    relation.columns().forEach(column -> positions.put(column.id(), positions.size()));
+    // A column that is gone keeps its place among the names, and nothing reads it.
+    List<Slot> columns =
+        seen.columns().stream()
+            .map(
+                column ->
+                    new Slot(
+                        column.name(),
+                        positions.getOrDefault(column.id(), 0),
+                        new Namespace.Origin(relation.id(), column.id())))
+            .toList();
+    return source(query, new Range(name.last(), seen.name().schema(), columns, hidden), alias);
+  }
+
+  private BoundQuery scan(Table table, RowLocks applying) {
+    List<String> names = Lists.transform(table.columns(), Column::name);
+    if (applying.isEmpty()) {
+      return new BoundQuery(context.algebra.scan(table), names);
+    }
+    context.effects.lock(table, applying.strength());
+    return new BoundQuery(
+        context.algebra.scanWithRowIds(table),
+        names,
+        List.of(applying.lock(RowLocks.ids(table, 0))));
+  }
+
+  private BoundQuery expand(View view, Position at, RowLocks applying) {
     context.countCopy(at);
     context.nesting.enter(at);
     var binder = new QueryBinder(context, Surroundings.of(surroundings.relations().within(view)));
-    RelNode rows = binder.bind(VIEW_QUERIES.getUnchecked(view.sql())).rows();
+    BoundQuery query = binder.bind(StoredText.query(view.sql()), applying);
     context.nesting.leave();
-    return rows;
+    return query;
   }
 
   /// A function in FROM is the only item of a SELECT without FROM, and is always lateral.
@@ -139,20 +171,18 @@ final class FromBinder {
     }
     Alias alias = function.alias();
     String name = (alias == null ? call.name() : alias.name()).last();
+    locks.refuseIfNamed(name, "a function");
     var select =
         new Query.Select(
             false, List.of(new Query.Output(call, name)), List.of(), null, null, null, call.at());
     return source(new QueryBinder(context, lateral).bind(select), name, null, alias);
   }
 
-  private static Source aliased(Source join, Alias alias) {
-    List<Slot> columns = join.names().columns();
-    List<String> names =
-        BoundQuery.rename(Lists.transform(columns, Slot::name), alias.columns(), alias.name());
-    var renamed = new ArrayList<Slot>();
-    columns.forEach(column -> renamed.add(new Slot(names.get(renamed.size()), column.index())));
-    return new Source(
-        join.rows(), Namespace.of(new Range(alias.name().last(), null, renamed, List.of())));
+  private Source aliased(Source join, Alias alias) {
+    locks.refuseIfNamed(alias.name().last(), "a join");
+    var range =
+        new Range(alias.name().last(), null, renamed(join.names().columns(), alias), List.of());
+    return new Source(join.rows(), Namespace.of(range).withLocks(join.names().locks()));
   }
 
   static Source unnamed(BoundQuery query) {
@@ -161,23 +191,20 @@ final class FromBinder {
 
   private static Source source(
       BoundQuery query, String name, @Nullable String schema, @Nullable Alias alias) {
-    return source(query, name, schema, List.of(), alias);
+    return source(query, new Range(name, schema, Namespace.slots(query.names()), List.of()), alias);
   }
 
-  private static Source source(
-      BoundQuery query,
-      String name,
-      @Nullable String schema,
-      List<Slot> hidden,
-      @Nullable Alias alias) {
+  private static Source source(BoundQuery query, Range own, @Nullable Alias alias) {
     Range range =
         alias == null
-            ? new Range(name, schema, Namespace.slots(query.names()), hidden)
-            : new Range(
-                alias.name().last(),
-                null,
-                Namespace.slots(BoundQuery.rename(query.names(), alias.columns(), alias.name())),
-                hidden);
-    return new Source(query.rows(), Namespace.of(range));
+            ? own
+            : new Range(alias.name().last(), null, renamed(own.columns(), alias), own.hidden());
+    return new Source(query.rows(), Namespace.of(range).withLocks(query.locks()));
+  }
+
+  private static List<Slot> renamed(List<Slot> columns, Alias alias) {
+    List<String> names =
+        BoundQuery.rename(Lists.transform(columns, Slot::name), alias.columns(), alias.name());
+    return Streams.zip(columns.stream(), names.stream(), Slot::named).toList();
   }
 }

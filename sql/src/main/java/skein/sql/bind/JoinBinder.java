@@ -113,10 +113,10 @@ final class JoinBinder {
       computed.addAll(0, Rex.inputs(rows));
       rows = Algebra.project(rows, computed, Set.of());
     }
-    return new Source(rows, new Namespace(merged, names.tables()));
+    return new Source(rows, new Namespace(merged, names.tables(), names.locks()));
   }
 
-  private static Slot slot(Namespace side, Name name, String which) {
+  private Slot slot(Namespace side, Name name, String which) {
     Slot slot = Namespace.only(side.columns(), name);
     if (slot == null) {
       throw SqlError.of(
@@ -126,6 +126,7 @@ final class JoinBinder {
               which)
           .at(name.at());
     }
+    surroundings.relations().noteUse(slot);
     return slot;
   }
 

@@ -1,25 +1,39 @@
 package skein.sql.bind;
 
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
 import skein.core.error.SqlError.Position;
 import skein.core.error.SqlState;
+import skein.sql.algebra.Writes;
 import skein.sql.syntax.Name;
 
 /// The names of the columns of a FROM clause, or of a part of one.
 ///
 /// @param columns what `*` stands for; with the tables' hidden columns, what a bare name can mean
 /// @param tables what a qualifier can mean
-record Namespace(List<Slot> columns, List<Range> tables) {
-  static final Namespace EMPTY = new Namespace(List.of(), List.of());
+/// @param locks where the ids are of the rows that the query is to lock
+record Namespace(List<Slot> columns, List<Range> tables, List<Writes.Lock> locks) {
+  static final Namespace EMPTY = new Namespace(List.of(), List.of(), List.of());
 
   /// What a subquery without an alias goes by. No name that can be written equals it.
   static final String UNNAMED = "";
 
   /// @param index the column's position in the row
-  record Slot(String name, int index) {}
+  /// @param origin null unless it is a column of a relation in the catalog
+  record Slot(String name, int index, @Nullable Origin origin) {
+    Slot(String name, int index) {
+      this(name, index, null);
+    }
+
+    Slot named(String changed) {
+      return new Slot(changed, index, origin);
+    }
+  }
+
+  record Origin(long relationId, int columnId) {}
 
   /// @param schema null if the table goes by an alias
   /// @param hidden columns that `*` leaves out
@@ -32,7 +46,27 @@ record Namespace(List<Slot> columns, List<Range> tables) {
   }
 
   static Namespace of(Range table) {
-    return new Namespace(table.columns(), List.of(table));
+    return new Namespace(table.columns(), List.of(table), List.of());
+  }
+
+  Namespace withLocks(List<Writes.Lock> changed) {
+    return new Namespace(columns, tables, changed);
+  }
+
+  /// These names without the first table's, whose columns come first.
+  Namespace withoutFirstTable() {
+    return new Namespace(
+        columns.subList(tables.getFirst().columns.size(), columns.size()),
+        tables.subList(1, tables.size()),
+        locks);
+  }
+
+  /// Adds the only table of `other`, unless its name is taken. Its columns need their qualifier.
+  Namespace withQualified(Namespace other) {
+    Range added = Iterables.getOnlyElement(other.tables);
+    return tables.stream().anyMatch(table -> table.name.equals(added.name))
+        ? this
+        : new Namespace(columns, concat(tables, other.tables), locks);
   }
 
   static List<Slot> slots(List<String> names) {
@@ -49,11 +83,14 @@ record Namespace(List<Slot> columns, List<Range> tables) {
           new Range(
               table.name, table.schema, shift(table.columns, offset), shift(table.hidden, offset)));
     }
-    return new Namespace(shift(columns, offset), shifted);
+    return new Namespace(
+        shift(columns, offset), shifted, RowLocks.moved(locks, index -> index + offset));
   }
 
   private static List<Slot> shift(List<Slot> slots, int offset) {
-    return slots.stream().map(slot -> new Slot(slot.name, slot.index + offset)).toList();
+    return slots.stream()
+        .map(slot -> new Slot(slot.name, slot.index + offset, slot.origin))
+        .toList();
   }
 
   /// The names of both, which number the columns of the same row.
@@ -69,7 +106,8 @@ record Namespace(List<Slot> columns, List<Range> tables) {
         }
       }
     }
-    return new Namespace(concat(columns, other.columns), concat(tables, other.tables));
+    return new Namespace(
+        concat(columns, other.columns), concat(tables, other.tables), concat(locks, other.locks));
   }
 
   private static <T> List<T> concat(List<T> first, List<T> second) {

@@ -20,7 +20,7 @@ final class OtherFunctions {
           | xml\\w+ | xpath\\w* | \\w+range | range_\\w+ | \\w*to_ts(vector|query) | ts_\\w+
           | pg_\\w+ | gp_\\w+ | has_\\w+_privilege | (obj|col)_description | format_type | to_reg\\w+
           | version | current_(database|schemas|setting|query) | set_config | txid_\\w+ | inet_\\w+
-          | (next|curr|set|last)val | num_(non)?nulls
+          | num_(non)?nulls
           # Text and bytes
           | regexp_\\w+ | format | concat(_ws)? | initcap | [lr]pad | repeat | reverse | translate
           | split_part | starts_with | ascii | chr | md5 | sha\\d+ | crc32c? | (en|de)code | to_(hex|bin|oct)

@@ -9,6 +9,7 @@ import skein.sql.syntax.Expression.Exists;
 import skein.sql.syntax.Expression.FunctionCall;
 import skein.sql.syntax.Expression.Scalar;
 import skein.sql.syntax.Expression.SessionValue;
+import skein.sql.syntax.Modification;
 import skein.sql.syntax.Query;
 
 /// Names result columns that have no alias, as PostgreSQL does.
@@ -49,6 +50,7 @@ final class OutputNames {
       case Query.Ordered ordered -> firstOf(ordered.body());
       case Query.SetOperation operation -> firstOf(operation.inputs().getFirst());
       case Query.Values _ -> "column1";
+      case Modification _ -> NONE;
       case Query.Select select ->
           !select.items().isEmpty() && select.items().getFirst() instanceof Query.Output output
               ? of(output)

@@ -15,6 +15,7 @@ import skein.core.value.Datum;
 import skein.sql.algebra.Algebra;
 import skein.sql.algebra.Rex;
 import skein.sql.syntax.Expression;
+import skein.sql.syntax.Modification;
 import skein.sql.syntax.Query;
 
 /// Binds queries of every form.
@@ -28,37 +29,60 @@ final class QueryBinder {
   }
 
   BoundQuery bind(Query query) {
-    return draft(query).finish(context.coercions);
+    return bind(query, RowLocks.NONE);
+  }
+
+  /// @param locks those of the enclosing query that apply to this one, which is in its FROM
+  BoundQuery bind(Query query, RowLocks locks) {
+    return draft(query, locks).finish(context.coercions);
   }
 
   Draft draft(Query query) {
+    return draft(query, RowLocks.NONE);
+  }
+
+  private Draft draft(Query query, RowLocks locks) {
     return switch (query) {
       case Query.With with ->
-          new QueryBinder(context, WithClause.bind(with, context, surroundings)).draft(with.body());
-      case Query.Select select -> select(select, List.of()).bind(0, null);
-      case Query.Ordered ordered -> ordered(ordered);
+          new QueryBinder(context, WithClause.bind(with, context, surroundings))
+              .draft(with.body(), locks);
+      case Query.Select select -> select(select, List.of(), locks).bind(0, null);
+      case Query.Ordered ordered -> ordered(ordered, locks);
       case Query.Values values -> values(values.rows());
-      case Query.SetOperation operation -> setOperation(operation);
+      case Query.SetOperation operation -> {
+        locks.refuseWith("UNION/INTERSECT/EXCEPT");
+        yield setOperation(operation);
+      }
+      case Modification write ->
+          throw SqlError.of(
+                  SqlState.FEATURE_NOT_SUPPORTED,
+                  "WITH clause containing a data-modifying statement must be at the top level")
+              .at(write.target().table().at());
     };
   }
 
-  private SelectBinder select(Query.Select select, List<Query.SortItem> order) {
-    Source from = new FromBinder(context, surroundings).bind(select.from(), select.at());
-    return new SelectBinder(context, surroundings, select, from, order);
+  private SelectBinder select(Query.Select select, List<Query.SortItem> order, RowLocks locks) {
+    Source from = new FromBinder(context, surroundings, locks).bind(select.from(), select.at());
+    locks.checkNamesExist(from.names());
+    return new SelectBinder(context, surroundings, select, from, order, locks);
   }
 
-  private Draft ordered(Query.Ordered ordered) {
+  private Draft ordered(Query.Ordered ordered, RowLocks inherited) {
+    RowLocks locks = inherited.and(ordered.locks());
     SelectBinder binder;
     if (ordered.body() instanceof Query.Select select) {
-      binder = select(select, ordered.order());
+      binder = select(select, ordered.order(), locks);
     } else {
+      if (ordered.body() instanceof Query.Values && !locks.isInherited()) {
+        locks.refuseFor("VALUES");
+      }
       // Any other query is ordered by its result, as if that were a table.
       Position at = ordered.at();
       var all =
           new Query.Select(
               false, List.of(new Query.Star(null, at)), List.of(), null, null, null, at);
-      Source result = FromBinder.unnamed(bind(ordered.body()));
-      binder = new SelectBinder(context, surroundings, all, result, ordered.order());
+      Source result = FromBinder.unnamed(bind(ordered.body(), locks.inherited()));
+      binder = new SelectBinder(context, surroundings, all, result, ordered.order(), locks);
     }
     Long offset =
         rowCount(ordered.offset(), "OFFSET", SqlState.INVALID_ROW_COUNT_IN_RESULT_OFFSET_CLAUSE);

@@ -1,12 +1,15 @@
 package skein.sql.bind;
 
+import com.google.common.collect.Iterables;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import skein.core.catalog.Catalog;
 import skein.core.catalog.Column;
 import skein.core.catalog.QualifiedName;
 import skein.core.catalog.Relation;
@@ -29,24 +32,46 @@ public final class Relations {
 
   private final Environment environment;
   private final List<String> searchPath;
-  private final Predicate<Relation> isVisible;
+
+  /// The view whose query is being bound, if one is.
+  private final @Nullable View view;
+
   private final Set<Long> found = new LinkedHashSet<>();
+  private final Set<Namespace.Origin> used = new HashSet<>();
 
   public Relations(Environment environment) {
-    this(environment, environment.settings().searchPath(), _ -> true);
+    this(environment, environment.settings().searchPath(), null);
   }
 
-  private Relations(
-      Environment environment, List<String> searchPath, Predicate<Relation> isVisible) {
+  private Relations(Environment environment, List<String> searchPath, @Nullable View view) {
     this.environment = environment;
     this.searchPath = searchPath;
-    this.isVisible = isVisible;
+    this.view = view;
   }
 
-  /// The lookup for a view's query. No relation that was made later can capture one of its names.
+  /// The lookup for a view's query, in which names mean what they did when the view was made.
   Relations within(View view) {
-    return new Relations(
-        environment, view.searchPath(), relation -> view.dependencies().contains(relation.id()));
+    return new Relations(environment, view.searchPath(), view);
+  }
+
+  /// The names by which the query that is being bound knows a relation and its columns, and which
+  /// of those it has referred to so far.
+  View.Source seen(Relation relation) {
+    if (view != null) {
+      return Iterables.find(view.sources(), source -> source.relationId() == relation.id());
+    }
+    var columns = new ArrayList<View.SourceColumn>();
+    for (Column column : relation.columns()) {
+      boolean isUsed = used.contains(new Namespace.Origin(relation.id(), column.id()));
+      columns.add(new View.SourceColumn(column.id(), column.name(), isUsed));
+    }
+    return new View.Source(relation.id(), relation.name(), columns);
+  }
+
+  void noteUse(Namespace.Slot column) {
+    if (column.origin() != null) {
+      used.add(column.origin());
+    }
   }
 
   /// The ids of all relations that were found so far.
@@ -77,15 +102,33 @@ public final class Relations {
     };
   }
 
+  /// A temporary relation hides any other of its name.
   public @Nullable Relation find(Name name) {
-    for (String schema : schemasFor(name)) {
-      Relation relation = environment.catalog().relation(new QualifiedName(schema, name.last()));
-      if (relation != null && isVisible.test(relation)) {
+    List<String> first = name.isQualified() ? List.of() : List.of(Catalog.TEMPORARY);
+    for (String schema : Iterables.concat(first, schemasFor(name))) {
+      Relation relation = relation(new QualifiedName(schema, name.last()));
+      if (relation != null) {
         found.add(relation.id());
         return relation;
       }
     }
     return null;
+  }
+
+  private @Nullable Relation relation(QualifiedName name) {
+    Catalog catalog = environment.catalog();
+    if (view == null) {
+      return catalog.relation(name);
+    }
+    QualifiedName wanted =
+        name.schema().equals(Catalog.TEMPORARY)
+            ? new QualifiedName(catalog.temporarySchema(), name.name())
+            : name;
+    return view.sources().stream()
+        .filter(source -> source.name().equals(wanted))
+        .findFirst()
+        .map(source -> catalog.relation(source.relationId()))
+        .orElse(null);
   }
 
   @Nullable SystemView findSystemView(Name name) {

@@ -58,8 +58,13 @@ final class Scope {
     return namespace.find(name) != null;
   }
 
+  /// Whether a name means a column of this query or of an enclosing one.
+  boolean sees(Name name) {
+    return namespaces().anyMatch(names -> names.find(name) != null);
+  }
+
   void checkExists(Name column) {
-    if (namespaces().allMatch(names -> names.find(column) == null)) {
+    if (!sees(column)) {
       throw missingColumn(column);
     }
   }
@@ -100,6 +105,7 @@ final class Scope {
 
   /// @param owner the enclosing scope in which `slot` was found, or null if it is of this query
   RexNode column(@Nullable Scope owner, Slot slot, Position at) {
+    relations().noteUse(slot);
     if (owner == null) {
       return groups == null ? stage.column(slot.index()) : groups.ungrouped(slot, at);
     }

@@ -17,6 +17,7 @@ import skein.core.plan.SortKey;
 import skein.sql.algebra.Aggregation;
 import skein.sql.algebra.Algebra;
 import skein.sql.algebra.Rex;
+import skein.sql.algebra.Writes;
 import skein.sql.syntax.Expression;
 import skein.sql.syntax.Expression.ColumnName;
 import skein.sql.syntax.Expression.FunctionCall;
@@ -31,6 +32,7 @@ final class SelectBinder {
   private final Query.Select select;
   private final List<Query.SortItem> order;
   private final Namespace names;
+  private final RowLocks locks;
 
   /// For each item that GROUP BY names, the position of its key.
   private final Map<Integer, Integer> itemKeys = new HashMap<>();
@@ -43,7 +45,9 @@ final class SelectBinder {
       Surroundings surroundings,
       Query.Select select,
       Source from,
-      List<Query.SortItem> order) {
+      List<Query.SortItem> order,
+      RowLocks locks) {
+    this.locks = locks;
     this.context = context;
     this.surroundings = surroundings;
     this.select = select;
@@ -55,7 +59,7 @@ final class SelectBinder {
   /// @param limit null for all rows
   Draft bind(long offset, @Nullable Long limit) {
     filter(select.where(), "WHERE");
-    SelectList list = SelectList.of(select, binder("SELECT").scope());
+    SelectList list = SelectList.of(select.items(), binder("SELECT").scope(), select.at());
     group(list);
     filter(select.having(), "HAVING");
 
@@ -83,11 +87,20 @@ final class SelectBinder {
     if (columns.isEmpty()) {
       columns.add(Rex.TRUE);
     }
+    List<Writes.Lock> carried = RowLocks.carry(names.locks(), binder.stage().input(), columns);
     rows = Algebra.project(binder.stage().input(), columns, binder.stage().variables());
     if (select.isDistinct()) {
+      locks.refuseWith("DISTINCT clause");
       rows = Algebra.distinct(rows);
     }
-    return new Draft(Algebra.sort(rows, sortKeys, offset, limit), list.names(), outputs);
+    boolean isCut = offset > 0 || limit != null;
+    if (isCut) {
+      context.noteUnrepeatable();
+    }
+    return carried.isEmpty() || (locks.isInherited() && !isCut)
+        ? new Draft(Algebra.sort(rows, sortKeys, offset, limit), list.names(), outputs, carried)
+        : new Draft(
+            Writes.lock(rows, carried, sortKeys, offset, limit), list.names(), outputs, List.of());
   }
 
   private ExpressionBinder binder(String clause) {
@@ -96,9 +109,7 @@ final class SelectBinder {
 
   private void filter(@Nullable Expression condition, String clause) {
     if (condition != null) {
-      ExpressionBinder binder = binder(clause);
-      RexNode bound = binder.wholeCondition(condition);
-      rows = Algebra.filter(binder.stage().input(), bound, binder.stage().variables());
+      rows = binder(clause).filter(condition);
     }
   }
 
@@ -114,6 +125,10 @@ final class SelectBinder {
     if (groupBy == null && select.having() == null && calls.isEmpty()) {
       return;
     }
+    locks.refuseWith(
+        groupBy != null
+            ? "GROUP BY clause"
+            : select.having() != null ? "HAVING clause" : "aggregate functions");
     ExpressionBinder keyBinder = binder("GROUP BY");
     Stage input = keyBinder.stage();
     List<RexNode> keys = groupBy == null ? List.of() : keys(groupBy, list, keyBinder);
@@ -124,6 +139,9 @@ final class SelectBinder {
         calls.stream()
             .map(call -> Aggregates.bind(call, argumentBinder, context.coercions))
             .toList();
+    if (!aggregations.stream().allMatch(Aggregates::isRepeatable)) {
+      context.noteUnrepeatable();
+    }
     rows = Algebra.aggregate(input.input(), keys, aggregations, input.variables());
     groups = new Groups(input, keys, calls, Lists.transform(aggregations, Aggregation::type));
   }
@@ -150,6 +168,7 @@ final class SelectBinder {
     if (series == null) {
       return binder("SELECT");
     }
+    locks.refuseWith("set-returning functions in the target list");
     rows =
         SeriesCalls.bind(
             series, binder("the argument of a set-returning function"), context.coercions);

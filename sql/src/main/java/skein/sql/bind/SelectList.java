@@ -49,9 +49,9 @@ record SelectList(List<Item> items) {
     }
   }
 
-  static SelectList of(Query.Select select, Scope scope) {
+  static SelectList of(List<Query.SelectItem> written, Scope scope, Position at) {
     var items = new ArrayList<Item>();
-    for (Query.SelectItem item : select.items()) {
+    for (Query.SelectItem item : written) {
       switch (item) {
         case Query.Output output -> items.add(new Written(OutputNames.of(output), output.value()));
         case Query.Star star ->
@@ -59,7 +59,7 @@ record SelectList(List<Item> items) {
                 .expand(star.table(), star.at())
                 .forEach(column -> items.add(new FromStar(column, star.at())));
       }
-      checkWidth(items.size(), select.at());
+      checkWidth(items.size(), at);
     }
     return new SelectList(items);
   }

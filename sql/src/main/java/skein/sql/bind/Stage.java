@@ -67,6 +67,13 @@ final class Stage {
     return variable == null ? Set.of() : Set.of(variable);
   }
 
+  /// The operator that returns `values` and then all columns of its input.
+  RelNode prepend(List<RexNode> values) {
+    var columns = new ArrayList<>(values);
+    columns.addAll(Rex.inputs(input()));
+    return Algebra.project(input(), columns, variables());
+  }
+
   /// Computes `value` below the operator, once for each row, and returns its column.
   ///
   /// @return null if that cannot be done

@@ -1,18 +1,34 @@
 package skein.sql.bind;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashSet;
+import java.util.function.Supplier;
+import org.apache.calcite.plan.RelOptUtil;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.sql.parser.Nesting;
 import skein.sql.syntax.Name;
 import skein.sql.syntax.Query;
 
-/// Binds a WITH clause. Each place that names one of its queries gets a copy of that query.
+/// Binds a WITH clause. A place that names one of its queries gets a copy of that query, so that
+/// the two are optimized together. The exceptions run once, as steps before the statement: a query
+/// that writes or locks, and one that is named twice and might give its copies different rows.
 final class WithClause {
   private WithClause() {}
 
-  /// The surroundings of the clause's body.
+  /// The surroundings of the body of a clause that is inside something else.
   static Surroundings bind(Query.With with, Context context, Surroundings outside) {
+    return bind(with, context, outside, false);
+  }
+
+  /// The same for a statement's own clause, which alone may write.
+  static Surroundings bindOutermost(Query.With with, Context context, Surroundings outside) {
+    return bind(with, context, outside, true);
+  }
+
+  private static Surroundings bind(
+      Query.With with, Context context, Surroundings outside, boolean mayWrite) {
     Surroundings surroundings = outside;
     var names = new HashSet<String>();
     for (Query.CommonTable table : with.tables()) {
@@ -29,8 +45,11 @@ final class WithClause {
       }
     }
     for (Query.CommonTable table : with.tables()) {
-      surroundings =
-          surroundings.with(table.name().last(), new Copies(table, context, surroundings));
+      CommonTable bound =
+          mayWrite && table.query().modification() != null
+              ? writing(table, context, surroundings)
+              : reading(table, context, surroundings);
+      surroundings = surroundings.with(table.name().last(), bound);
     }
     return surroundings;
   }
@@ -39,43 +58,82 @@ final class WithClause {
     throw SqlError.unsupported("a recursive query").at(reference.at());
   }
 
+  private static CommonTable writing(
+      Query.CommonTable table, Context context, Surroundings outside) {
+    Surroundings surroundings =
+        table.query() instanceof Query.With own ? bind(own, context, outside) : outside;
+    BoundQuery returned =
+        new ModificationBinder(context, surroundings)
+            .bind(requireNonNull(table.query().modification()));
+    CommonTable step = step(table, renamed(returned, table), true, context);
+    if (!returned.names().isEmpty()) {
+      return step;
+    }
+    return reference -> {
+      throw SqlError.of(
+              SqlState.FEATURE_NOT_SUPPORTED,
+              "WITH query \"%s\" does not have a RETURNING clause",
+              reference)
+          .at(reference.at());
+    };
+  }
+
+  /// The first copy is made at once, so that a query that nothing uses is checked too.
+  private static CommonTable reading(
+      Query.CommonTable table, Context context, Surroundings surroundings) {
+    Supplier<BoundQuery> copier =
+        () -> renamed(new QueryBinder(context, surroundings).bind(table.query()), table);
+    int unrepeatableBefore = context.unrepeatableCount();
+    int locksBefore = context.effects.lockCount();
+    BoundQuery first = copier.get();
+    boolean isRepeatable = context.unrepeatableCount() == unrepeatableBefore;
+    boolean runsOnce =
+        context.effects.lockCount() > locksBefore || (table.isShared() && !isRepeatable);
+    return runsOnce && RelOptUtil.getVariablesUsed(first.rows()).isEmpty()
+        ? step(table, first, false, context)
+        : new Copies(first, copier, isRepeatable, context);
+  }
+
+  private static BoundQuery renamed(BoundQuery query, Query.CommonTable table) {
+    return new BoundQuery(
+        query.rows(), BoundQuery.rename(query.names(), table.columns(), table.name()));
+  }
+
+  private static CommonTable step(
+      Query.CommonTable table, BoundQuery query, boolean writes, Context context) {
+    Effects.Step step = context.effects.step(table.name().last(), query.rows(), writes);
+    return _ -> new BoundQuery(step.read(context.algebra), query.names());
+  }
+
   private static final class Copies implements CommonTable {
-    private final Query.CommonTable table;
-    private final Context context;
-    private final Surroundings surroundings;
     private final BoundQuery first;
-    private final boolean isVolatile;
+    private final Supplier<BoundQuery> copier;
+    private final boolean isRepeatable;
+    private final Context context;
     private boolean isUsed;
 
-    /// The first copy is made at once, so that a query that nothing uses is checked too.
-    Copies(Query.CommonTable table, Context context, Surroundings surroundings) {
-      this.table = table;
+    Copies(BoundQuery first, Supplier<BoundQuery> copier, boolean isRepeatable, Context context) {
+      this.first = first;
+      this.copier = copier;
+      this.isRepeatable = isRepeatable;
       this.context = context;
-      this.surroundings = surroundings;
-      int volatileBefore = context.volatileCount();
-      this.first = copy();
-      this.isVolatile = context.volatileCount() > volatileBefore;
-    }
-
-    private BoundQuery copy() {
-      BoundQuery query = new QueryBinder(context, surroundings).bind(table.query());
-      return new BoundQuery(
-          query.rows(), BoundQuery.rename(query.names(), table.columns(), table.name()));
     }
 
     @Override
     public BoundQuery use(Name reference) {
+      if (!isRepeatable) {
+        if (isUsed) {
+          throw SqlError.unsupported("reading twice a correlated WITH query whose rows can vary")
+              .at(reference.at());
+        }
+        context.noteUnrepeatable();
+      }
       if (!isUsed) {
         isUsed = true;
         return first;
       }
-      if (isVolatile) {
-        throw SqlError.unsupported("reading a WITH query that calls a volatile function twice")
-            .at(reference.at())
-            .hint("Store its rows with CREATE TABLE AS.");
-      }
       context.countCopy(reference.at());
-      return copy();
+      return copier.get();
     }
   }
 }

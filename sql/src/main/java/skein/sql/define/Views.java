@@ -27,8 +27,8 @@ final class Views {
     List<Column> columns =
         NewRelations.columns(binder.query(create.query()).fields(), create.columns());
     List<Relation> read =
-        binder.dependencies().stream()
-            .map(id -> requireNonNull(environment.catalog().relation(id)))
+        binder.sources().stream()
+            .map(source -> requireNonNull(environment.catalog().relation(source.relationId())))
             .toList();
     try {
       // A view cannot outlive what it reads.
@@ -44,7 +44,7 @@ final class Views {
               columns,
               create.sql(),
               environment.settings().searchPath(),
-              read.stream().map(Views::source).toList());
+              binder.sources());
       NewRelations.checkColumns(view);
       if (existing != null) {
         checkReplacement(workspace, existing, view);
@@ -53,15 +53,6 @@ final class Views {
     } catch (SqlError error) {
       throw error.at(create.name().at());
     }
-  }
-
-  private static View.Source source(Relation relation) {
-    return new View.Source(
-        relation.id(),
-        relation.name(),
-        relation.columns().stream()
-            .map(column -> new View.SourceColumn(column.id(), column.name(), true))
-            .toList());
   }
 
   private static void checkReplacement(Workspace workspace, Relation existing, View view) {

@@ -1,15 +1,21 @@
 package skein.sql.parser;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
 import skein.core.error.SqlError.Position;
+import skein.core.plan.PlanNode;
 import skein.sql.syntax.Expression;
 import skein.sql.syntax.FromItem;
 import skein.sql.syntax.FromItem.Join;
+import skein.sql.syntax.Locking;
 import skein.sql.syntax.Name;
 import skein.sql.syntax.Query;
 import skein.sql.syntax.Query.CommonTable;
@@ -29,6 +35,9 @@ final class QueryBuilder {
   private final Nesting nesting = new Nesting();
   private final ExpressionBuilder expressions = new ExpressionBuilder(this, nesting);
 
+  private final Multiset<String> namedTables = HashMultiset.create();
+  private boolean hasChanges;
+
   ExpressionBuilder expressions() {
     return expressions;
   }
@@ -38,23 +47,58 @@ final class QueryBuilder {
   }
 
   Query build(SqlParser.QueryContext query) {
-    return with(query.with(), body(query.queryBody()));
+    return with(query.with(), () -> body(query.queryBody()));
   }
 
-  Query with(SqlParser.@Nullable WithContext with, Query body) {
+  Query build(SqlParser.DataContext data) {
+    return with(
+        data.with(),
+        () ->
+            data.queryBody() != null ? body(data.queryBody()) : modification(data.modification()));
+  }
+
+  /// Whether anything built so far writes or locks rows.
+  boolean hasChanges() {
+    return hasChanges;
+  }
+
+  private Query modification(SqlParser.ModificationContext modification) {
+    hasChanges = true;
+    return modification.accept(new ModificationBuilder(this));
+  }
+
+  private Query with(SqlParser.@Nullable WithContext with, Supplier<Query> bodyBuilder) {
     if (with == null) {
-      return body;
+      return bodyBuilder.get();
     }
+    List<SqlParser.CommonTableContext> written = with.commonTable();
+    List<Name> names = written.stream().map(table -> Names.of(table.identifier())).toList();
+    List<Integer> usesBefore = names.stream().map(name -> namedTables.count(name.last())).toList();
+    nesting.enter(Tokens.at(with));
+    var queries = new ArrayList<Query>();
+    for (var table : written) {
+      queries.add(table.data() != null ? build(table.data()) : modification(table.modification()));
+    }
+    nesting.leave();
+    Query body = bodyBuilder.get();
     var tables = new ArrayList<CommonTable>();
-    for (var table : with.commonTable()) {
+    for (int index = 0; index < written.size(); index++) {
+      Name name = names.get(index);
+      boolean isShared = namedTables.count(name.last()) - usesBefore.get(index) > 1;
       tables.add(
           new CommonTable(
-              Names.of(table.identifier()), Names.list(table.names()), build(table.subquery())));
+              name, Names.list(written.get(index).names()), queries.get(index), isShared));
     }
     return new With(tables, with.RECURSIVE() != null, body);
   }
 
-  Query body(SqlParser.QueryBodyContext body) {
+  private FromItem named(SqlParser.QualifiedNameContext table, FromItem.@Nullable Alias alias) {
+    Name name = Names.of(table);
+    namedTables.add(name.toString());
+    return new FromItem.Named(name, alias);
+  }
+
+  private Query body(SqlParser.QueryBodyContext body) {
     Query query = term(body.queryTerm());
     if (body.getChildCount() == 1) {
       return query;
@@ -65,6 +109,9 @@ final class QueryBuilder {
             body.orderBy() == null ? List.of() : sortItems(body.orderBy().sortItem()),
             body.limit() == null ? null : limit(body.limit()),
             body.offset() == null ? null : expressions.build(body.offset().expression()),
+            body.lockings() == null
+                ? List.of()
+                : body.lockings().locking().stream().map(this::locking).toList(),
             Tokens.at(body));
     return query instanceof Ordered inner ? merge(inner, ordered, body) : ordered;
   }
@@ -82,7 +129,28 @@ final class QueryBuilder {
         inner.order().isEmpty() ? outer.order() : inner.order(),
         inner.limit() == null ? outer.limit() : inner.limit(),
         inner.offset() == null ? outer.offset() : inner.offset(),
+        Stream.concat(inner.locks().stream(), outer.locks().stream()).toList(),
         outer.at());
+  }
+
+  private Locking locking(SqlParser.LockingContext clause) {
+    hasChanges = true;
+    boolean hasKey = clause.KEY() != null;
+    Locking.Strength strength =
+        clause.UPDATE() != null
+            ? (hasKey ? Locking.Strength.NO_KEY_UPDATE : Locking.Strength.UPDATE)
+            : (hasKey ? Locking.Strength.KEY_SHARE : Locking.Strength.SHARE);
+    PlanNode.Claim.Waiting waiting =
+        clause.NOWAIT() != null
+            ? PlanNode.Claim.Waiting.NOWAIT
+            : clause.LOCKED() != null
+                ? PlanNode.Claim.Waiting.SKIP_LOCKED
+                : PlanNode.Claim.Waiting.WAIT;
+    return new Locking(
+        strength,
+        clause.qualifiedName().stream().map(Names::of).toList(),
+        waiting,
+        Tokens.at(clause));
   }
 
   private @Nullable Expression limit(SqlParser.LimitContext limit) {
@@ -114,7 +182,7 @@ final class QueryBuilder {
           case SqlParser.ValuesContext values -> values(values);
           case SqlParser.NestedQueryContext nested -> build(nested.subquery());
           case SqlParser.WholeTableContext table -> {
-            var from = new FromItem.Named(Names.of(table.qualifiedName()), null);
+            FromItem from = named(table.qualifiedName(), null);
             yield new Select(
                 false, List.of(new Star(null, at)), List.of(from), null, null, null, at);
           }
@@ -154,10 +222,7 @@ final class QueryBuilder {
   private Query values(SqlParser.ValuesContext values) {
     var rows = new ArrayList<List<Expression>>();
     for (var row : values.valuesRow()) {
-      rows.add(
-          row.expressions() != null
-              ? expressions.list(row.expressions())
-              : expressions.sole(row.soleSubquery()));
+      rows.add(valuesRow(row));
       if (rows.getLast().size() != rows.getFirst().size()) {
         throw Tokens.syntaxError("VALUES lists must all be the same length", row.getStart());
       }
@@ -165,16 +230,18 @@ final class QueryBuilder {
     return new Values(rows);
   }
 
+  List<Expression> valuesRow(SqlParser.ValuesRowContext row) {
+    return row.expressions() != null
+        ? expressions.list(row.expressions())
+        : expressions.sole(row.soleSubquery());
+  }
+
   private Query select(SqlParser.SelectContext select) {
     var items = new ArrayList<SelectItem>();
     for (var item : select.selectItem()) {
       items.add(selectItem(item));
     }
-    var from = new ArrayList<FromItem>();
-    for (var item : select.fromItem()) {
-      Nesting.check(from.size(), Tokens.at(item));
-      from.add(fromItem(item));
-    }
+    List<FromItem> from = fromItems(select.fromItem());
     return new Select(
         select.quantifier() != null && select.quantifier().DISTINCT() != null,
         items,
@@ -185,7 +252,7 @@ final class QueryBuilder {
         Tokens.at(select));
   }
 
-  private SelectItem selectItem(SqlParser.SelectItemContext item) {
+  SelectItem selectItem(SqlParser.SelectItemContext item) {
     if (item.expression() == null) {
       var table = item.qualifiedName();
       return new Star(table == null ? null : Names.of(table), Tokens.at(item));
@@ -210,7 +277,16 @@ final class QueryBuilder {
     return keys;
   }
 
-  private FromItem fromItem(SqlParser.FromItemContext item) {
+  List<FromItem> fromItems(List<SqlParser.FromItemContext> items) {
+    var from = new ArrayList<FromItem>();
+    for (var item : items) {
+      Nesting.check(from.size(), Tokens.at(item));
+      from.add(fromItem(item));
+    }
+    return from;
+  }
+
+  FromItem fromItem(SqlParser.FromItemContext item) {
     FromItem joined = fromPrimary(item.fromPrimary());
     List<SqlParser.JoinContext> joins = item.join();
     for (var join : joins) {
@@ -249,8 +325,7 @@ final class QueryBuilder {
             ? null
             : new FromItem.Alias(Names.of(named.identifier()), Names.list(named.names()));
     return switch (primary) {
-      case SqlParser.NamedTableContext table ->
-          new FromItem.Named(Names.of(table.qualifiedName()), alias);
+      case SqlParser.NamedTableContext table -> named(table.qualifiedName(), alias);
       case SqlParser.DerivedTableContext derived ->
           new FromItem.Derived(build(derived.subquery()), derived.LATERAL() != null, alias);
       case SqlParser.FunctionTableContext function -> {

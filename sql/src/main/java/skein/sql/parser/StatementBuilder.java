@@ -12,7 +12,6 @@ import skein.sql.syntax.Statement;
 import skein.sql.syntax.Statement.Analyze;
 import skein.sql.syntax.Statement.Copy;
 import skein.sql.syntax.Statement.Explain;
-import skein.sql.syntax.Statement.Insert;
 import skein.sql.syntax.Statement.Select;
 
 /// Builds statements from their parse trees.
@@ -25,14 +24,8 @@ final class StatementBuilder extends SqlBaseVisitor<Statement> {
 
   @Override
   public Statement visitDataStatement(SqlParser.DataStatementContext tree) {
-    var data = tree.data();
-    var insert = data.insert();
-    if (insert == null) {
-      return new Select(queries.with(data.with(), queries.body(data.queryBody())));
-    }
-    Query source =
-        insert.query() == null ? null : queries.with(data.with(), queries.build(insert.query()));
-    return new Insert(Names.of(insert.qualifiedName()), Names.list(insert.names()), source);
+    Query query = queries.build(tree.data());
+    return queries.hasChanges() ? new Statement.Change(query) : new Select(query);
   }
 
   @Override

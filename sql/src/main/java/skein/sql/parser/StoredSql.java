@@ -2,23 +2,33 @@ package skein.sql.parser;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.Token;
+import skein.core.catalog.QualifiedName;
+import skein.core.error.SqlError;
 import skein.core.error.SqlError.Position;
+import skein.core.error.SqlState;
 import skein.sql.syntax.Expression;
 import skein.sql.syntax.Name;
 
 /// Writes and edits the SQL text that the catalog keeps.
 public final class StoredSql {
   private static final Pattern PLAIN_NAME = Pattern.compile("[a-z_][a-z0-9_]*");
+
+  private static final Pattern NAME_PART =
+      Pattern.compile(
+          "\\G\\s*(\"(?<quoted>(?:[^\"]++|\"\")++)\"|(?<plain>[^\\s.\"]+))\\s*((?<dot>\\.)|\\z)");
 
   private StoredSql() {}
 
@@ -28,6 +38,25 @@ public final class StoredSql {
             && tokens(name).getFirst().getType() == SqlParser.IDENTIFIER
         ? name
         : "\"" + name.replace("\"", "\"\"") + "\"";
+  }
+
+  public static String quote(QualifiedName name) {
+    return quote(name.schema()) + "." + quote(name.name());
+  }
+
+  /// Reads the name of a relation from a string, as PostgreSQL's `regclass` does.
+  public static Name name(String text, Position at) {
+    List<String> parts = new ArrayList<>();
+    Matcher part = NAME_PART.matcher(text);
+    while (part.find()) {
+      String quoted = part.group("quoted");
+      parts.add(
+          quoted != null ? quoted.replace("\"\"", "\"") : Ascii.toLowerCase(part.group("plain")));
+      if (part.group("dot") == null) {
+        return new Name(parts, at);
+      }
+    }
+    throw SqlError.of(SqlState.INVALID_NAME, "invalid name syntax").at(at);
   }
 
   public static String literal(String text) {

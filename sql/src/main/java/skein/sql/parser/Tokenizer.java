@@ -177,7 +177,8 @@ final class Tokenizer {
           SqlParser.ORDER,
           SqlParser.LIMIT,
           SqlParser.OFFSET,
-          SqlParser.FETCH ->
+          SqlParser.FETCH,
+          SqlParser.FOR ->
           true;
       default -> false;
     };

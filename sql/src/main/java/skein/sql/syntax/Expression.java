@@ -37,7 +37,7 @@ public sealed interface Expression {
 
   record NullLiteral(Position at) implements Expression {}
 
-  /// DEFAULT in the VALUES of an INSERT.
+  /// DEFAULT as the value for a column.
   record DefaultValue(Position at) implements Expression {}
 
   /// @param number counts from 1

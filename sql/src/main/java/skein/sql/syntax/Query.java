@@ -5,17 +5,32 @@ import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError.Position;
 
 /// Something that returns rows.
-public sealed interface Query {
+public sealed interface Query
+    permits Query.With,
+        Query.Ordered,
+        Query.Select,
+        Query.Values,
+        Query.SetOperation,
+        Modification {
+  /// The write that this is, after its WITH clause if it has one.
+  default @Nullable Modification modification() {
+    return (this instanceof With with ? with.body() : this) instanceof Modification write
+        ? write
+        : null;
+  }
+
   record With(List<CommonTable> tables, boolean isRecursive, Query body) implements Query {}
 
-  record CommonTable(Name name, List<Name> columns, Query query) {}
+  /// @param isShared whether more than one place may name it
+  record CommonTable(Name name, List<Name> columns, Query query, boolean isShared) {}
 
-  /// A query with ORDER BY, LIMIT or OFFSET.
+  /// A query with ORDER BY, LIMIT, OFFSET or FOR UPDATE.
   record Ordered(
       Query body,
       List<SortItem> order,
       @Nullable Expression limit,
       @Nullable Expression offset,
+      List<Locking> locks,
       Position at)
       implements Query {}
 

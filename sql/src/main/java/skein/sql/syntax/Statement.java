@@ -1,13 +1,12 @@
 package skein.sql.syntax;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError.Position;
 
 /// A whole statement.
 public sealed interface Statement
     permits Statement.Select,
-        Statement.Insert,
+        Statement.Change,
         Statement.Copy,
         Statement.Explain,
         Statement.Define,
@@ -15,9 +14,8 @@ public sealed interface Statement
         Utility {
   record Select(Query query) implements Statement {}
 
-  /// @param columns empty if none were listed
-  /// @param source null for DEFAULT VALUES
-  record Insert(Name table, List<Name> columns, @Nullable Query source) implements Statement {}
+  /// A write, or a query that writes or locks rows anywhere within it.
+  record Change(Query query) implements Statement {}
 
   record Copy(Name table, List<Name> columns, String path, List<Option> options, Position at)
       implements Statement {}
