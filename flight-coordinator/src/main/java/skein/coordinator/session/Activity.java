@@ -104,6 +104,7 @@ public final class Activity implements AutoCloseable {
 
     private final String text;
     private volatile @Nullable String transaction;
+    private volatile Cancellation attempt = new Cancellation();
     private final Cancellation cancellation;
     private final @Nullable Future<?> timeout;
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
@@ -113,6 +114,7 @@ public final class Activity implements AutoCloseable {
 
       this.text = text;
       this.cancellation = cancellation;
+      cancellation.onCancel(reason -> attempt.cancel(reason));
       long millis = session.settings().statementTimeoutMillis();
       timeout = millis == 0 ? null : timer.schedule(this::timeOut, millis, TimeUnit.MILLISECONDS);
     }
@@ -144,6 +146,15 @@ public final class Activity implements AutoCloseable {
 
     public Cancellation cancellation() {
       return cancellation;
+    }
+
+    /// A switch for the next attempt at the statement. A plan that fails cancels its switch, so
+    /// each needs its own; cancelling the statement cancels the latest.
+    public Cancellation nextAttempt() {
+      var next = new Cancellation();
+      attempt = next;
+      cancellation.check();
+      return next;
     }
 
     private void timeOut() {

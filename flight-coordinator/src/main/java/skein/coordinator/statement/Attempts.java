@@ -69,7 +69,7 @@ final class Attempts {
       if (job.kind() != ParsedStatement.Kind.QUERY) {
         context.transaction().rollbackTo(mark);
       }
-      context.running().cancellation().check();
+
       conflicts++;
       contended = commands.claimedTables();
     }

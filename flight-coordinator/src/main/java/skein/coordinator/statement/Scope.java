@@ -31,7 +31,7 @@ import skein.sql.command.Environment;
 final class Scope implements AutoCloseable {
   private final Context context;
   private final Job job;
-  private final Cancellation cancellation = new Cancellation();
+  private final Cancellation cancellation;
   private int command;
   private Reading reading;
   private Snapshot snapshot;
@@ -40,10 +40,9 @@ final class Scope implements AutoCloseable {
     this.context = context;
     this.job = job;
     this.command = command;
+    cancellation = context.running().nextAttempt();
     reading = read(context, job);
     snapshot = reading.snapshot();
-    // A plan that fails cancels its switch, so each attempt needs its own.
-    context.running().cancellation().onCancel(cancellation::cancel);
   }
 
   Context context() {

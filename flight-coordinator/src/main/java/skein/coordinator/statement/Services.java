@@ -42,7 +42,7 @@ record Services(
   /// Statistics know only committed rows, so a table that was just loaded would be planned as
   /// empty.
   private static TableStatistics withOwnRows(TableStatistics committed, long ownRows) {
-    return StatisticsRefresh.isLoad(ownRows, committed) && ownRows >= StatisticsRefresh.MIN_ROWS
+    return ownRows >= Math.max(committed.rowCount(), StatisticsRefresh.MIN_ROWS)
         ? new TableStatistics(committed.rowCount() + ownRows, Map.of())
         : committed;
   }

@@ -42,7 +42,7 @@ final class StatisticsRefresh implements AutoCloseable {
     background = new Periodic("skein-analyze", PAUSE, this::refreshStale);
   }
 
-  static boolean isLoad(long rowCount, TableStatistics before) {
+  private static boolean isLoad(long rowCount, TableStatistics before) {
     return isStale(rowCount, before) && (rowCount >= MIN_ROWS || before.rowCount() == 0);
   }
 

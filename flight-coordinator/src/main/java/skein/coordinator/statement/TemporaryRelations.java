@@ -64,6 +64,10 @@ final class TemporaryRelations implements AutoCloseable {
     String schema = ownPrefix + incarnation + "_" + session.id();
     inUse.add(schema);
     session.useTemporarySchema(schema);
+    // The session may have ended, and found no schema to give up.
+    if (session.hasEnded()) {
+      inUse.remove(schema);
+    }
   }
 
   /// If this fails, a later sweep drops them.

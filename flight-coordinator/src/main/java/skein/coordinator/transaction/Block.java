@@ -3,6 +3,8 @@ package skein.coordinator.transaction;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,7 @@ public final class Block {
   private final OpenTransaction transaction;
   private final @Nullable String handle;
   private final Turns turns = new Turns();
+  private final AtomicReference<@Nullable Future<?>> idleTimer = new AtomicReference<>();
   private final List<Savepoint> savepoints = new ArrayList<>();
 
   /// The settings once the block has ended.
@@ -71,6 +74,13 @@ public final class Block {
 
   Turns turns() {
     return turns;
+  }
+
+  void replaceIdleTimer(@Nullable Future<?> next) {
+    Future<?> stale = idleTimer.getAndSet(next);
+    if (stale != null) {
+      stale.cancel(false);
+    }
   }
 
   /// Whether no statement of it runs. Any thread may ask.

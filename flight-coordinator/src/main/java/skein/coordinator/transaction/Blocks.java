@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -25,7 +24,7 @@ public final class Blocks implements AutoCloseable {
   private final CoordinatorNode node;
   private final Dispatcher dispatcher;
   private final Map<Session, Block> open = new ConcurrentHashMap<>();
-  private final Map<Block, Future<?>> idleTimers = new ConcurrentHashMap<>();
+
   private final ScheduledThreadPoolExecutor timer =
       new ScheduledThreadPoolExecutor(1, Thread.ofPlatform().name("idle-timer").daemon().factory());
 
@@ -87,7 +86,6 @@ public final class Blocks implements AutoCloseable {
     if (session.hasEnded()) {
       rollBack(session);
     }
-    watchIdle(block, 0);
     return block;
   }
 
@@ -105,13 +103,14 @@ public final class Blocks implements AutoCloseable {
         open.remove(session);
       } else {
         open.put(session, successor);
-        watchIdle(successor, 0);
       }
     }
   }
 
   private Block create(Session session, TransactionModes modes, @Nullable String handle) {
-    return new Block(session, new OpenTransaction(node, dispatcher, session), modes, handle);
+    var block = new Block(session, new OpenTransaction(node, dispatcher, session), modes, handle);
+    watchIdle(block, 0);
+    return block;
   }
 
   /// Ends the block of a session that has ended.
@@ -139,10 +138,7 @@ public final class Blocks implements AutoCloseable {
   }
 
   private void leave(Block block) {
-    Future<?> stale = idleTimers.remove(block);
-    if (stale != null) {
-      stale.cancel(false);
-    }
+    block.replaceIdleTimer(null);
     boolean isOpen = isOpen(block) && !block.isAbandoned();
     OptionalLong arrivals = block.turns().leave();
     if (isOpen && arrivals.isPresent()) {
@@ -157,7 +153,7 @@ public final class Blocks implements AutoCloseable {
       // A rollback waits for the segments, which the timer must not.
       Runnable expire =
           () -> Thread.ofVirtual().name("idle-rollback").start(() -> expire(block, arrivals));
-      idleTimers.put(block, timer.schedule(expire, millis, TimeUnit.MILLISECONDS));
+      block.replaceIdleTimer(timer.schedule(expire, millis, TimeUnit.MILLISECONDS));
     }
   }
 
