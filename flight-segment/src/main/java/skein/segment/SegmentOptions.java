@@ -13,6 +13,6 @@ public record SegmentOptions(
   /// stashes, merges and batches in flight.
   public static SegmentOptions of(@Nullable Integer id, Path dataDirectory, long memoryBytes) {
     long share = memoryBytes / 5 * 2;
-    return new SegmentOptions(id, dataDirectory, share, new MemoryBudget(share));
+    return new SegmentOptions(id, dataDirectory, share, new MemoryBudget(share, dataDirectory));
   }
 }

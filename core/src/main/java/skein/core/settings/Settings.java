@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /// @param openModes those of the transaction block that is open, if one is
 /// @param indexScans whether the planner may search indexes
 /// @param sequentialScans if false, the planner searches an index wherever one applies
+/// @param workMemoryBytes past which one operator spills; 0 leaves that to the memory that is free
 public record Settings(
     String timeZone,
     List<String> searchPath,
@@ -25,7 +26,8 @@ public record Settings(
     TransactionModes defaultModes,
     @Nullable TransactionModes openModes,
     boolean indexScans,
-    boolean sequentialScans) {
+    boolean sequentialScans,
+    long workMemoryBytes) {
   public static final int MAX_BATCH_ROWS = 2048;
   public static final Settings DEFAULT = new Settings("UTC", List.of("public"), 0, MAX_BATCH_ROWS);
 
@@ -42,7 +44,8 @@ public record Settings(
         TransactionModes.DEFAULT,
         null,
         true,
-        true);
+        true,
+        0);
   }
 
   public ZoneId zone() {
@@ -72,7 +75,8 @@ public record Settings(
         copy.defaultModes,
         copy.openModes,
         copy.indexScans,
-        copy.sequentialScans);
+        copy.sequentialScans,
+        copy.workMemoryBytes);
   }
 
   /// The values while [#edit] changes them.
@@ -87,6 +91,7 @@ public record Settings(
     public @Nullable TransactionModes openModes;
     public boolean indexScans;
     public boolean sequentialScans;
+    public long workMemoryBytes;
 
     private Editable(Settings settings) {
       timeZone = settings.timeZone;
@@ -99,6 +104,7 @@ public record Settings(
       openModes = settings.openModes;
       indexScans = settings.indexScans;
       sequentialScans = settings.sequentialScans;
+      workMemoryBytes = settings.workMemoryBytes;
     }
   }
 }

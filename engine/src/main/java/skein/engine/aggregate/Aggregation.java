@@ -1,5 +1,7 @@
 package skein.engine.aggregate;
 
+import java.io.Writer;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -8,19 +10,26 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import skein.core.plan.AggregateCall;
+import skein.core.plan.Expr;
 import skein.core.plan.PlanNode;
 import skein.core.type.SqlType;
 import skein.engine.kernel.Accumulation;
 import skein.engine.kernel.Kernels;
 import skein.engine.key.KeyHashes;
 import skein.engine.pipeline.BatchSink;
-import skein.engine.pipeline.BatchSource;
+import skein.engine.pipeline.Pipeline;
 import skein.engine.pipeline.QueryContext;
 import skein.engine.pipeline.Workers;
+import skein.engine.spill.Allowance;
+import skein.engine.spill.Partitions;
+import skein.engine.spill.Run;
 import skein.engine.state.StateLayout;
 import skein.engine.vector.Batch;
 
-/// One run of a [PlanNode.Aggregate]: it takes all rows, and then gives out the groups.
+/// One run of a [PlanNode.Aggregate]: it takes all rows, and then gives out the groups. A table
+/// that outgrows memory goes to disk as partial results, and each partition of those is aggregated
+/// again.
 public final class Aggregation implements BatchSink, AutoCloseable {
   /// Up to this many groups are merged by one thread.
   private static final int SERIAL_GROUPS = 65_536;
@@ -30,12 +39,20 @@ public final class Aggregation implements BatchSink, AutoCloseable {
   private final List<SqlType> keyTypes;
   private final StateLayout layout;
   private final Accumulation accumulation;
+  private final int round;
+  private final Partitions spilled;
   private final List<GroupTable> tables = new CopyOnWriteArrayList<>();
 
   /// Tables that no worker is using. The pipelines of a UNION ALL take them up in turn.
   private final Queue<GroupTable> idleTables = new ConcurrentLinkedQueue<>();
 
   public Aggregation(PlanNode.Aggregate plan, QueryContext context) {
+    this(plan, context, 0);
+  }
+
+  private Aggregation(PlanNode.Aggregate plan, QueryContext context, int round) {
+    this.round = round;
+    this.spilled = new Partitions(plan.types(), positions(plan.keys().size()), context, round);
     this.plan = plan;
     this.context = context;
     this.keyTypes = plan.keys().stream().map(plan.input().types()::get).toList();
@@ -45,12 +62,18 @@ public final class Aggregation implements BatchSink, AutoCloseable {
 
   @Override
   public Writer open() {
-    GroupTable table = Objects.requireNonNullElseGet(idleTables.poll(), this::newTable);
     Accumulation.Accumulator accumulator = accumulation.open();
     return new Writer() {
+      private GroupTable table =
+          Objects.requireNonNullElseGet(idleTables.poll(), Aggregation.this::newTable);
+
       @Override
       public boolean accept(Batch batch) {
         accumulator.accumulate(batch, table.groupsOf(batch.select(plan.keys())), table.states());
+        if (!table.fits(true)) {
+          spill(table);
+          table = newTable();
+        }
         return true;
       }
 
@@ -62,8 +85,50 @@ public final class Aggregation implements BatchSink, AutoCloseable {
   }
 
   /// Called once, after the last writer has finished.
-  public List<BatchSource> output() {
-    return merged().stream().map(table -> table.toSource(context)).toList();
+  ///
+  /// @return false if `sink` wants no more rows
+  public boolean output(BatchSink sink) {
+    if (spilled.isEmpty()) {
+      List<GroupTable> merged = merged();
+      if (merged.stream().allMatch(table -> table.fits(false))) {
+        return merged.stream()
+            .allMatch(table -> Pipeline.run(table.toSource(false, context), sink, context));
+      }
+    }
+    List<GroupTable> remaining = List.copyOf(tables);
+    Workers.run(context, remaining.size(), index -> spill(remaining.get(index)));
+    PlanNode.Aggregate merger = merger();
+    for (Run partition : spilled.runs()) {
+      if (partition.rowCount() > 0) {
+        try (var again = new Aggregation(merger, context, round + 1)) {
+          Pipeline.run(partition.source(), again, context);
+          if (!again.output(sink)) {
+            return false;
+          }
+        }
+      }
+    }
+    return true;
+  }
+
+  private void spill(GroupTable table) {
+    Pipeline.run(table.toSource(true, context), spilled, context);
+    discard(table);
+  }
+
+  /// The aggregate that combines this one's results for equal keys.
+  private PlanNode.Aggregate merger() {
+    var calls = new ArrayList<AggregateCall>();
+    for (AggregateCall call : plan.calls()) {
+      var partial = new Expr.Input(keyTypes.size() + calls.size(), call.type());
+      calls.add(new AggregateCall(call.kind().merger(), partial, call.type()));
+    }
+    var partials = new PlanNode.Values(plan.types(), List.of());
+    return new PlanNode.Aggregate(partials, plan.phase(), positions(keyTypes.size()), calls);
+  }
+
+  private static List<Integer> positions(int count) {
+    return IntStream.range(0, count).boxed().toList();
   }
 
   private List<GroupTable> merged() {
@@ -119,13 +184,13 @@ public final class Aggregation implements BatchSink, AutoCloseable {
     List<IntStream.Builder> members =
         Stream.generate(IntStream::builder).limit(partitions).toList();
     for (int group = 0; group < hashes.length; group++) {
-      members.get((int) Math.unsignedMultiplyHigh(hashes[group], partitions)).add(group);
+      members.get(KeyHashes.partition(hashes[group], -1, partitions)).add(group);
     }
     return members.stream().map(groups -> groups.build().toArray()).toArray(int[][]::new);
   }
 
   private GroupTable newTable() {
-    var table = new GroupTable(keyTypes, layout, context.memory());
+    var table = new GroupTable(keyTypes, layout, new Allowance(context, round));
     tables.add(table);
     return table;
   }
@@ -139,5 +204,6 @@ public final class Aggregation implements BatchSink, AutoCloseable {
   @Override
   public void close() {
     tables.forEach(this::discard);
+    spilled.close();
   }
 }

@@ -6,11 +6,11 @@ import org.jspecify.annotations.Nullable;
 import skein.core.settings.Settings;
 import skein.core.type.SqlType;
 import skein.engine.key.KeyTable;
-import skein.engine.memory.MemoryAccount;
 import skein.engine.pipeline.BatchSource;
 import skein.engine.pipeline.Cancellation;
 import skein.engine.pipeline.QueryContext;
 import skein.engine.pipeline.RangeSource;
+import skein.engine.spill.Allowance;
 import skein.engine.state.GroupStates;
 import skein.engine.state.Results;
 import skein.engine.state.StateLayout;
@@ -25,14 +25,14 @@ final class GroupTable implements AutoCloseable {
   private final @Nullable KeyTable keys;
 
   private final GroupStates states;
-  private final MemoryAccount.Reservation reservation;
+  private final Allowance allowance;
   private final VectorBuffer groups = new VectorBuffer();
 
-  GroupTable(List<SqlType> keyTypes, StateLayout layout, MemoryAccount memory) {
+  GroupTable(List<SqlType> keyTypes, StateLayout layout, Allowance allowance) {
     keys = keyTypes.isEmpty() ? null : KeyTable.forOneWorker(keyTypes);
     states = new GroupStates(layout);
     states.ensureGroups(size());
-    reservation = memory.reservation();
+    this.allowance = allowance;
   }
 
   int size() {
@@ -54,8 +54,19 @@ final class GroupTable implements AutoCloseable {
       keys.findOrAdd(batch, ids);
       states.ensureGroups(keys.size());
     }
-    reservation.resize(states.sizeBytes() + (keys == null ? 0 : keys.sizeBytes()));
     return ids;
+  }
+
+  /// Whether the table may stay in memory.
+  ///
+  /// @param grows whether it also needs room to double, or to be merged into
+  boolean fits(boolean grows) {
+    long bytes = states.sizeBytes() + (keys == null ? 0 : keys.sizeBytes());
+    if (size() <= 1) {
+      allowance.require(bytes);
+      return true;
+    }
+    return allowance.covers(grows ? 2 * bytes : bytes);
   }
 
   /// Folds in the groups of `other` that `chosen` names.
@@ -72,11 +83,11 @@ final class GroupTable implements AutoCloseable {
     }
   }
 
-  BatchSource toSource(QueryContext context) {
+  BatchSource toSource(boolean isSerial, QueryContext context) {
     Batch allKeys = keys();
     return new RangeSource(
         size(),
-        false,
+        isSerial,
         context,
         () -> {
           var buffer = new BatchBuffer();
@@ -90,6 +101,6 @@ final class GroupTable implements AutoCloseable {
 
   @Override
   public void close() {
-    reservation.close();
+    allowance.close();
   }
 }

@@ -8,12 +8,11 @@ import java.util.Objects;
 import skein.core.plan.NodeMetrics;
 import skein.core.plan.PlanNode;
 import skein.engine.aggregate.Aggregation;
-import skein.engine.join.HashJoin;
+import skein.engine.join.Joining;
 import skein.engine.kernel.Projection;
 import skein.engine.kernel.Selection;
 import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.BatchSource;
-import skein.engine.pipeline.Collector;
 import skein.engine.pipeline.Pipeline;
 import skein.engine.pipeline.QueryContext;
 import skein.engine.pipeline.Workers;
@@ -167,26 +166,27 @@ public final class Fragment {
 
   private boolean join(Step step, PlanNode.Join plan, BatchSink sink) {
     Step probe = step.inputs.getFirst();
-    try (var collector = new Collector(plan.build().types(), context)) {
-      produce(step.inputs.getLast(), collector);
-      Batch buildRows = collector.rows();
-      if (buildRows.rowCount() == 0 && HashJoin.needsBuildRows(plan.kind())) {
+    try (var joining = new Joining(plan, context)) {
+      produce(step.inputs.getLast(), joining.build());
+      if (joining.returnsNothing()) {
         skip(probe);
         return true;
       }
-      try (var join = new HashJoin(plan, buildRows, context)) {
-        runtimeFilters.putAll(join.filters());
-        boolean wanted = produce(probe, join.probe(sink));
-        runtimeFilters.keySet().removeAll(join.filters().keySet());
-        return wanted && (!join.tracksBuildRows() || Pipeline.run(join.remainder(), sink, context));
-      }
+      return joining.probe(
+          (filters, prober) -> {
+            runtimeFilters.putAll(filters);
+            boolean wanted = produce(probe, prober);
+            runtimeFilters.keySet().removeAll(filters.keySet());
+            return wanted;
+          },
+          sink);
     }
   }
 
   private boolean aggregate(Step step, PlanNode.Aggregate plan, BatchSink sink) {
     try (var aggregation = new Aggregation(plan, context)) {
       produce(step.input(), aggregation);
-      return aggregation.output().stream().allMatch(groups -> Pipeline.run(groups, sink, context));
+      return aggregation.output(sink);
     }
   }
 

@@ -1,18 +1,13 @@
 package skein.engine.join;
 
 import com.google.common.primitives.Ints;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import skein.core.plan.JoinKind;
 import skein.core.plan.PlanNode;
-import skein.core.type.SqlType;
 import skein.engine.key.KeySet;
-import skein.engine.memory.MemoryAccount;
 import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.BatchSource;
 import skein.engine.pipeline.QueryContext;
@@ -23,33 +18,30 @@ import skein.engine.vector.Rows;
 import skein.engine.vector.Vector;
 import skein.engine.vector.VectorBuffer;
 
-/// One run of a [PlanNode.Join], from the end of its build side on.
-public final class HashJoin implements AutoCloseable {
+/// A join whose build side is complete and in memory.
+final class HashJoin {
   private final PlanNode.Join plan;
   private final QueryContext context;
-  private final List<SqlType> types;
-  private final int probeWidth;
+
   private final BuildSide build;
   private final Map<Integer, KeyFilter> filters = new HashMap<>();
-  private final MemoryAccount.Reservation reservation;
+  private final long sizeBytes;
   private final boolean buildHasNullKey;
 
   /// The build rows that have found a match. Workers only ever set flags, so they need no lock.
   private final boolean[] matchedBuildRows;
 
-  public HashJoin(PlanNode.Join plan, Batch buildRows, QueryContext context) {
+  HashJoin(PlanNode.Join plan, Batch buildRows, QueryContext context) {
     this.plan = plan;
     this.context = context;
-    this.types = new ArrayList<>(plan.probe().types());
-    this.probeWidth = types.size();
-    types.addAll(plan.build().types());
+
     KeySet firstKey = null;
     long filterBytes = 0;
     for (PlanNode.RuntimeFilter filter : plan.runtimeFilters()) {
       PlanNode.JoinKey key = plan.keys().get(filter.column());
       Vector column = buildRows.column(key.buildColumn());
       KeySet keys =
-          KeySet.of(types.get(probeWidth + key.buildColumn()), column, buildRows.rowCount());
+          KeySet.of(plan.build().types().get(key.buildColumn()), column, buildRows.rowCount());
       boolean admitsNull = key.nullsEqual() && column.nulls() != null;
       filters.put(filter.id(), new KeyFilter(column, buildRows.rowCount(), keys, admitsNull));
       firstKey = filter.column() == 0 ? keys : firstKey;
@@ -57,36 +49,29 @@ public final class HashJoin implements AutoCloseable {
     }
     this.build = new BuildSide(plan, buildRows, firstKey, context.cancellation());
     this.matchedBuildRows = new boolean[tracksBuildRows() ? buildRows.rowCount() : 0];
-    this.buildHasNullKey =
-        plan.kind() == JoinKind.MARK_IN
-            && IntStream.range(0, buildRows.rowCount())
-                .anyMatch(buildRows.column(plan.keys().getFirst().buildColumn())::isNull);
-    this.reservation = context.memory().reservation();
-    reservation.resize(build.sizeBytes() + filterBytes + matchedBuildRows.length);
+    this.buildHasNullKey = plan.kind() == JoinKind.MARK_IN && Joins.hasNullKey(plan, buildRows);
+    this.sizeBytes = build.sizeBytes() + filterBytes + matchedBuildRows.length;
   }
 
-  /// Whether a join of this kind returns nothing if its build side is empty.
-  public static boolean needsBuildRows(JoinKind kind) {
-    return switch (kind) {
-      case INNER, RIGHT, LEFT_SEMI, RIGHT_SEMI, RIGHT_ANTI -> true;
-      case LEFT, FULL, LEFT_ANTI, MARK, MARK_IN -> false;
-    };
+  /// The memory held beside the build rows.
+  long sizeBytes() {
+    return sizeBytes;
   }
 
   /// The runtime filters, by their ids.
-  public Map<Integer, KeyFilter> filters() {
+  Map<Integer, KeyFilter> filters() {
     return filters;
   }
 
   /// Where the probe side's rows go.
-  public BatchSink probe(BatchSink downstream) {
+  BatchSink probe(BatchSink downstream) {
     Supplier<@Nullable PairTest> conditions = PairTest.prepare(plan.condition(), this, context);
     Supplier<Marks> marks = Marks.prepare(plan.markCondition(), this, context);
     return () -> new Prober(this, conditions.get(), marks.get(), downstream.open(), context);
   }
 
   /// The rows that can be returned only when the probe side has ended.
-  public BatchSource remainder() {
+  BatchSource remainder() {
     boolean wanted = plan.kind() == JoinKind.RIGHT_SEMI;
     return new RangeSource(
         matchedBuildRows.length,
@@ -108,13 +93,8 @@ public final class HashJoin implements AutoCloseable {
         });
   }
 
-  @Override
-  public void close() {
-    reservation.close();
-  }
-
   /// Whether there is a [#remainder].
-  public boolean tracksBuildRows() {
+  boolean tracksBuildRows() {
     return switch (plan.kind()) {
       case RIGHT, FULL, RIGHT_SEMI, RIGHT_ANTI -> true;
       case INNER, LEFT, LEFT_SEMI, LEFT_ANTI, MARK, MARK_IN -> false;
@@ -138,7 +118,7 @@ public final class HashJoin implements AutoCloseable {
   }
 
   PairColumns columns(int[] positions) {
-    return new PairColumns(types, probeWidth, positions);
+    return new PairColumns(plan, positions);
   }
 
   PairColumns outputs() {

@@ -14,14 +14,14 @@ import skein.engine.vector.Vector;
 
 /// For each row of a probe batch, whether it has a match: true, false or, in a mark join, NULL.
 final class Marks {
-  private record Condition(PairColumns columns, Projection.Projector projector) {}
+  record Condition(PairColumns columns, Projection.Projector projector) {}
 
   private final @Nullable Condition condition;
   private final long[] matched;
   private final boolean[] unknown;
   private boolean anyUnknown;
 
-  private Marks(@Nullable Condition condition, int batchRows) {
+  Marks(@Nullable Condition condition, int batchRows) {
     this.condition = condition;
     this.matched = new long[batchRows];
     this.unknown = new boolean[batchRows];

@@ -2,9 +2,11 @@ package skein.engine.join;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import skein.core.plan.PlanNode;
 import skein.core.settings.Settings;
 import skein.core.type.SqlType;
 import skein.engine.vector.Batch;
@@ -32,11 +34,11 @@ final class PairColumns {
   private final int[] columns;
   private final BatchBuffer buffer = new BatchBuffer();
 
-  /// @param types those of the probe columns, then the build columns
-  /// @param columns positions in `types`; the one after them is the mark
-  PairColumns(List<SqlType> types, int probeWidth, int[] columns) {
-    this.types = types;
-    this.probeWidth = probeWidth;
+  /// @param columns numbered as the join's outputs are
+  PairColumns(PlanNode.Join join, int[] columns) {
+    this.types = new ArrayList<>(join.probe().types());
+    this.probeWidth = types.size();
+    types.addAll(join.build().types());
     this.columns = columns;
   }
 

@@ -38,6 +38,12 @@ public final class KeyHashes {
     }
   }
 
+  /// Which of `count` partitions a key belongs to. Each round splits the keys in another way, which
+  /// also has nothing to do with their places in a hash table.
+  public static int partition(long hash, int round, int count) {
+    return (int) Math.unsignedMultiplyHigh(mix(hash + (round + 2) * GOLDEN_RATIO), count);
+  }
+
   /// The hash that a key takes if `hash` belongs to another.
   static long after(long hash) {
     return mix(hash + GOLDEN_RATIO);

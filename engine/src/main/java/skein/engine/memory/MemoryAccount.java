@@ -18,6 +18,21 @@ public final class MemoryAccount implements AutoCloseable {
     }
   }
 
+  private synchronized boolean tryCharge(long bytes, long spareBytes) {
+    if (closed) {
+      return true;
+    }
+    if (!budget.tryCharge(bytes, spareBytes)) {
+      return false;
+    }
+    heldBytes += bytes;
+    return true;
+  }
+
+  public MemoryBudget budget() {
+    return budget;
+  }
+
   public Reservation reservation() {
     return new Reservation();
   }
@@ -39,6 +54,15 @@ public final class MemoryAccount implements AutoCloseable {
         charge(bytes - reservedBytes);
         reservedBytes = bytes;
       }
+    }
+
+    /// Does not grow unless `spareBytes` of the budget would be left.
+    public boolean tryResize(long bytes, long spareBytes) {
+      boolean granted = bytes == reservedBytes || tryCharge(bytes - reservedBytes, spareBytes);
+      if (granted) {
+        reservedBytes = bytes;
+      }
+      return granted;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package skein.engine.memory;
 
+import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicLong;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
@@ -7,10 +8,26 @@ import skein.core.error.SqlState;
 /// The memory that all queries of a process may hold together.
 public final class MemoryBudget {
   private final long limitBytes;
+  private final Path spillDirectory;
   private final AtomicLong usedBytes = new AtomicLong();
 
+  /// Spills to the system's temporary directory.
   public MemoryBudget(long limitBytes) {
+    this(limitBytes, Path.of(System.getProperty("java.io.tmpdir")));
+  }
+
+  /// @param spillDirectory where operators put the rows that do not fit
+  public MemoryBudget(long limitBytes, Path spillDirectory) {
     this.limitBytes = limitBytes;
+    this.spillDirectory = spillDirectory;
+  }
+
+  public long limitBytes() {
+    return limitBytes;
+  }
+
+  public Path spillDirectory() {
+    return spillDirectory;
   }
 
   public long usedBytes() {
@@ -21,9 +38,17 @@ public final class MemoryBudget {
     return new MemoryAccount(this);
   }
 
-  void charge(long bytes) {
-    if (usedBytes.addAndGet(bytes) > limitBytes && bytes > 0) {
+  /// Charges nothing unless `spareBytes` would be left.
+  boolean tryCharge(long bytes, long spareBytes) {
+    if (usedBytes.addAndGet(bytes) > limitBytes - spareBytes && bytes > 0) {
       usedBytes.addAndGet(-bytes);
+      return false;
+    }
+    return true;
+  }
+
+  void charge(long bytes) {
+    if (!tryCharge(bytes, 0)) {
       throw SqlError.of(
               SqlState.OUT_OF_MEMORY,
               "out of memory: running queries need more than %d MB",

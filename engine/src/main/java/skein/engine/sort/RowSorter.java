@@ -18,6 +18,9 @@ import skein.engine.vector.Vector;
 /// Sorts rows without comparing them. Each key is read as a series of 64-bit words; rows are radix
 /// sorted by the first word, and only runs that tie go on to the next.
 public final class RowSorter {
+  /// The memory that sorting takes beside the rows.
+  static final int SCRATCH_BYTES_PER_ROW = 2 * (Long.BYTES + Integer.BYTES);
+
   /// Text gives seven bytes to a word, and in the eighth how many are left.
   private static final int BYTES_PER_WORD = 7;
 
@@ -53,11 +56,6 @@ public final class RowSorter {
       rowSorter.breakTie(rowSorter.ties.pop());
     }
     return rowSorter.sorter.order();
-  }
-
-  /// The memory that sorting takes beside the rows.
-  static long scratchBytes(int rowCount) {
-    return 2L * (Long.BYTES + Integer.BYTES) * rowCount;
   }
 
   private void startKey(int from, int to, int key) {

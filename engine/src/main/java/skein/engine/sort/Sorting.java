@@ -9,17 +9,20 @@ import skein.core.type.SqlType;
 import skein.engine.memory.MemoryAccount;
 import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.BatchSource;
-import skein.engine.pipeline.Collector;
 import skein.engine.pipeline.QueryContext;
 import skein.engine.pipeline.RangeSource;
+import skein.engine.spill.HeldRows;
 import skein.engine.vector.Batch;
 import skein.engine.vector.BatchBuffer;
 import skein.engine.vector.BatchBuilder;
 import skein.engine.vector.Rows;
 import skein.engine.vector.VectorBuffer;
 
-/// Takes rows, and then gives them out in order. With a limit, each worker holds only a small
-/// multiple of it, and refuses rows that sort after the last one that it is sure to need.
+/// Takes rows, and then gives them out in order. Rows that outgrow memory go to disk in sorted
+/// runs.
+///
+/// With a limit, each worker holds only a small multiple of it, and refuses rows that sort after
+/// the last one that it is sure to need.
 public final class Sorting implements AutoCloseable {
   private static final int MIN_CANDIDATES = 1024;
 
@@ -30,26 +33,42 @@ public final class Sorting implements AutoCloseable {
   private final List<SortKey> keys;
   private final long limit;
   private final QueryContext context;
-  private final Collector collector;
-  private final MemoryAccount.Reservation scratch;
+  private final HeldRows held;
+  private final SortedRuns runs;
 
   public Sorting(PlanNode.Sort sort, QueryContext context) {
     this.types = sort.types();
     this.keys = sort.keys();
     this.limit = Objects.requireNonNullElse(sort.limit(), Long.MAX_VALUE);
     this.context = context;
-    this.collector = new Collector(types, context);
-    this.scratch = context.memory().reservation();
+    this.held = new HeldRows(types, RowSorter.SCRATCH_BYTES_PER_ROW, context, 0);
+    this.runs = new SortedRuns(types, keys, context);
   }
 
   public BatchSink input() {
-    return limit > 0 && limit <= MAX_PRUNED_LIMIT ? FirstRows::new : collector;
+    return limit > 0 && limit <= MAX_PRUNED_LIMIT ? FirstRows::new : () -> this::keep;
+  }
+
+  private synchronized boolean keep(Batch batch) {
+    if (!held.add(batch)) {
+      runs.add(sortHeldRows());
+      held.release();
+    }
+    return true;
   }
 
   /// Called once, after the last writer has finished.
   public BatchSource output() {
-    Batch rows = collector.rows();
-    scratch.resize(RowSorter.scratchBytes(rows.rowCount()));
+    if (runs.isEmpty()) {
+      return sortHeldRows();
+    }
+    runs.add(sortHeldRows());
+    held.release();
+    return runs.merge();
+  }
+
+  private BatchSource sortHeldRows() {
+    Batch rows = held.take();
     int[] order = RowSorter.order(rows, types, keys, context.cancellation());
     var buffer = new BatchBuffer();
     var numbers = new VectorBuffer();
@@ -66,8 +85,8 @@ public final class Sorting implements AutoCloseable {
 
   @Override
   public void close() {
-    collector.close();
-    scratch.close();
+    held.release();
+    runs.close();
   }
 
   private final class FirstRows implements BatchSink.Writer {
@@ -109,7 +128,7 @@ public final class Sorting implements AutoCloseable {
         prune();
       }
       if (candidates.rowCount() > 0) {
-        collector.open().accept(candidates.build());
+        keep(candidates.build());
       }
       reservation.close();
     }

@@ -17,7 +17,7 @@ import skein.core.plan.JoinKind;
 import skein.core.plan.PlanNode;
 import skein.core.type.SqlType;
 import skein.core.value.Datum;
-import skein.engine.join.HashJoin;
+import skein.engine.join.Joining;
 
 class JoinTest {
   private static final int WIDTH = 3;
@@ -44,7 +44,7 @@ class JoinTest {
                   .toList();
           var conditions =
               new RandomConditions(random, concat(types, types), concat(domains, domains));
-          boolean filters = !keys.isEmpty() && HashJoin.needsBuildRows(kind);
+          boolean filters = !keys.isEmpty() && Joining.needsBuildRows(kind);
           List<PlanNode.RuntimeFilter> runtimeFilters =
               filters ? List.of(new PlanNode.RuntimeFilter(7, keys.size() - 1)) : List.of();
           var host = new TestHost(random);

@@ -10,9 +10,7 @@ import org.junit.jupiter.api.Test;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.core.plan.Expr;
-import skein.core.plan.JoinKind;
 import skein.core.plan.PlanNode;
-import skein.core.plan.SortKey;
 import skein.core.type.SqlType;
 import skein.core.value.Datum;
 import skein.engine.pipeline.BatchSink;
@@ -58,19 +56,6 @@ class StoppingTest {
 
     assertThatThrownBy(() -> Fragment.run(ENDLESS, host, host.context, cancelling))
         .hasMessage("[57014] enough");
-  }
-
-  @Test
-  void operatorsThatOutgrowTheBudgetFail() {
-    var sort = new PlanNode.Sort(ENDLESS, List.of(new SortKey(0, false, false)), null);
-    var distinct = new PlanNode.Aggregate(ENDLESS, PlanNode.Phase.SINGLE, List.of(0), List.of());
-    var join =
-        new PlanNode.Join(
-            JoinKind.INNER, ENDLESS, ENDLESS, List.of(), null, null, List.of(), List.of(0));
-    for (PlanNode plan : List.of(sort, distinct, join)) {
-      assertThatThrownBy(() -> new TestHost(new Random(1), 1 << 20).run(plan))
-          .hasMessageStartingWith("[53200]");
-    }
   }
 
   private static PlanNode series(long start, long stop, long step) {

@@ -3,6 +3,7 @@ package skein.engine.fragment;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
+import java.io.Reader;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -49,14 +50,15 @@ final class TestHost implements FragmentHost {
   List<NodeMetrics> metrics;
 
   TestHost(Random random) {
-    this(random, 1L << 30);
+    this(random, new MemoryBudget(1L << 30), RandomRows.oneOf(random, List.of(0, 0, 0, 1000)));
   }
 
-  TestHost(Random random, long memoryBytes) {
+  TestHost(Random random, MemoryBudget budget, long workMemoryBytes) {
     this.random = random;
-    budget = new MemoryBudget(memoryBytes);
+    this.budget = budget;
     var settings =
-        new Settings("UTC", List.of(), 0, RandomRows.oneOf(random, List.of(3, 100, 2048)));
+        new Settings("UTC", List.of(), 0, RandomRows.oneOf(random, List.of(3, 100, 2048)))
+            .edit(copy -> copy.workMemoryBytes = workMemoryBytes);
     context =
         new QueryContext(
             settings, 0, 1 + random.nextInt(4), budget.openAccount(), new Cancellation());

@@ -3,6 +3,7 @@ package skein.segment.motion;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import java.io.Writer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
@@ -18,6 +19,7 @@ import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.QueryContext;
 import skein.engine.vector.Batch;
 import skein.engine.vector.BatchBuilder;
+import skein.engine.vector.RowSplitter;
 
 /// The sending end of a motion. Each worker collects rows for each destination until they are worth
 /// a message.

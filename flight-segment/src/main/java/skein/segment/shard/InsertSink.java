@@ -20,7 +20,7 @@ import skein.engine.hash.DistributionHash;
 import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.QueryContext;
 import skein.engine.vector.Batch;
-import skein.segment.motion.RowSplitter;
+import skein.engine.vector.RowSplitter;
 import skein.storage.ShardStore;
 import skein.storage.ShardWriter;
 

@@ -1,14 +1,9 @@
 package skein.sql.session;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.ImmutableMap;
 import com.google.common.primitives.Ints;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import skein.core.error.SqlError;
@@ -41,7 +36,8 @@ public enum Setting {
   SYNCHRONOUS_COMMIT("synchronous_commit", "on", "true"),
   TIMEZONE("TimeZone"),
   TRANSACTION_ISOLATION("transaction_isolation"),
-  TRANSACTION_READ_ONLY("transaction_read_only");
+  TRANSACTION_READ_ONLY("transaction_read_only"),
+  WORK_MEM("work_mem");
 
   /// Settings of PostgreSQL and Greenplum, and those with a dot, which any application may invent.
   private static final Pattern OTHERS =
@@ -50,10 +46,6 @@ public enum Setting {
           \\w+\\..+|(enable|gp|optimizer|log|max|min|default|transaction|server|lc|jit|client)(_\\w+)?\
           |\\w+_(timeout|mem|cost|limit|size|buffers)|application_name|extra_float_digits|bytea_output\
           |row_security|check_function_bodies|xmloption|integer_datetimes""");
-
-  private static final Pattern DURATION = Pattern.compile("(\\d{1,10})\\s*(ms|s|min|h|d)?");
-  private static final ImmutableMap<String, Long> MILLIS_PER_UNIT =
-      ImmutableMap.of("d", 86_400_000L, "h", 3_600_000L, "min", 60_000L, "s", 1000L, "ms", 1L);
 
   private final String label;
   private final ImmutableList<String> fixedSpellings;
@@ -91,13 +83,14 @@ public enum Setting {
       case DEFAULT_TRANSACTION_READ_ONLY -> onOrOff(settings.defaultModes().isReadOnly());
       case ENABLE_INDEXSCAN -> onOrOff(settings.indexScans());
       case ENABLE_SEQSCAN -> onOrOff(settings.sequentialScans());
-      case IDLE_IN_TRANSACTION_SESSION_TIMEOUT -> showDuration(settings.idleTimeoutMillis());
-      case LOCK_TIMEOUT -> showDuration(settings.lockTimeoutMillis());
+      case IDLE_IN_TRANSACTION_SESSION_TIMEOUT -> Units.TIME.show(settings.idleTimeoutMillis());
+      case LOCK_TIMEOUT -> Units.TIME.show(settings.lockTimeoutMillis());
       case TRANSACTION_ISOLATION -> settings.modes().isolation().sqlName();
       case TRANSACTION_READ_ONLY -> onOrOff(settings.modes().isReadOnly());
       case SEARCH_PATH -> String.join(", ", settings.searchPath());
-      case STATEMENT_TIMEOUT -> showDuration(settings.statementTimeoutMillis());
+      case STATEMENT_TIMEOUT -> Units.TIME.show(settings.statementTimeoutMillis());
       case TIMEZONE -> settings.timeZone();
+      case WORK_MEM -> Units.MEMORY.show(settings.workMemoryBytes());
       default -> fixedSpellings.getFirst();
     };
   }
@@ -126,10 +119,12 @@ public enum Setting {
           settings.defaultModes = settings.defaultModes.with(modes(value));
       case ENABLE_INDEXSCAN -> settings.indexScans = isOn(value);
       case ENABLE_SEQSCAN -> settings.sequentialScans = isOn(value);
-      case IDLE_IN_TRANSACTION_SESSION_TIMEOUT -> settings.idleTimeoutMillis = millis(value);
-      case LOCK_TIMEOUT -> settings.lockTimeoutMillis = millis(value);
+      case IDLE_IN_TRANSACTION_SESSION_TIMEOUT ->
+          settings.idleTimeoutMillis = amount(Units.TIME, value);
+      case LOCK_TIMEOUT -> settings.lockTimeoutMillis = amount(Units.TIME, value);
       case SEARCH_PATH -> settings.searchPath = List.copyOf(values);
-      case STATEMENT_TIMEOUT -> settings.statementTimeoutMillis = millis(value);
+      case STATEMENT_TIMEOUT -> settings.statementTimeoutMillis = amount(Units.TIME, value);
+      case WORK_MEM -> settings.workMemoryBytes = amount(Units.MEMORY, value);
       case TIMEZONE -> settings.timeZone = TimeZones.parseSetting(value).getId();
       default -> {
         if (fixedSpellings.stream().noneMatch(value::equalsIgnoreCase)) {
@@ -173,24 +168,8 @@ public enum Setting {
     return rows;
   }
 
-  private long millis(String value) {
-    Matcher duration = DURATION.matcher(value.strip());
-    if (duration.matches()) {
-      String unit = Objects.requireNonNullElse(duration.group(2), "ms");
-      long millis = Long.parseLong(duration.group(1)) * requireNonNull(MILLIS_PER_UNIT.get(unit));
-      if (millis <= Integer.MAX_VALUE) {
-        return millis;
-      }
-    }
-    throw invalid(value).hint("Give a whole number of ms, s, min, h or d, up to 24 days.");
-  }
-
-  private static String showDuration(long millis) {
-    return MILLIS_PER_UNIT.entrySet().stream()
-        .filter(unit -> millis > 0 && millis % unit.getValue() == 0)
-        .map(unit -> millis / unit.getValue() + unit.getKey())
-        .findFirst()
-        .orElse("0");
+  private long amount(Units units, String value) {
+    return units.parse(value).orElseThrow(() -> invalid(value).hint("%s", units.hint()));
   }
 
   private SqlError invalid(String value) {

@@ -1,4 +1,4 @@
-package skein.segment.motion;
+package skein.engine.vector;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
