@@ -1,128 +1,114 @@
 package skein.storage;
 
-import static com.google.common.base.Preconditions.checkArgument;
 import static com.google.common.base.Preconditions.checkState;
 
-import java.util.Comparator;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.function.Consumer;
-import skein.core.catalog.Table;
+import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
-import skein.core.error.SqlState;
-import skein.engine.memory.MemoryAccount.Reservation;
+import skein.engine.memory.MemoryAccount;
 import skein.engine.vector.Batch;
-import skein.storage.Transaction.Target;
 import skein.storage.part.RowBuffer;
 
-/// Collects rows for each table until they fill a row group. When it holds more than its share of
-/// memory, it writes the fullest buffers early; merges later mend the short groups.
-final class BufferingWriter implements ShardWriter {
+/// Collects one worker's rows until they fill a row group, or memory runs short.
+final class BufferingWriter implements Insertion.Writer {
   /// The charge to the query moves in steps, since many workers share its account.
   private static final long CHARGE_STEP_BYTES = 64 << 10;
 
-  private record TableBuffer(Target target, RowBuffer rows) {}
-
-  private final Transaction transaction;
+  private final NewRows insertion;
   private final WriteMemory memory;
-  private final Reservation reservation;
-  private final Map<Long, TableBuffer> buffers = new LinkedHashMap<>();
-  private long heldBytes;
+  private final MemoryAccount.Reservation reservation;
+  private @Nullable RowBuffer buffer;
+  private volatile long heldBytes;
   private boolean finished;
 
-  BufferingWriter(Transaction transaction, WriteMemory memory, Reservation reservation) {
-    this.transaction = transaction;
+  BufferingWriter(NewRows insertion, WriteMemory memory, MemoryAccount.Reservation reservation) {
+    this.insertion = insertion;
     this.memory = memory;
     this.reservation = reservation;
   }
 
   @Override
-  public void write(Table table, Batch batch) {
-    orDiscard(() -> append(table, batch, buffer -> buffer.append(batch)));
+  public void write(Batch batch) {
+    orFail(() -> buffer(batch).append(batch));
+    memory.makeRoom();
   }
 
   @Override
-  public void write(Table table, Batch batch, int[] rows, int count) {
-    orDiscard(() -> append(table, batch, buffer -> buffer.append(batch, rows, count)));
+  public void write(Batch batch, int[] rows, int count) {
+    orFail(() -> buffer(batch).append(batch, rows, count));
+    memory.makeRoom();
   }
 
   @Override
   public void finish() {
-    orDiscard(
+    orFail(
         () -> {
-          for (TableBuffer buffer : buffers.values()) {
-            Batch rows = buffer.rows().take();
-            if (rows != null) {
-              transaction.writeLast(buffer.target(), rows);
-            }
+          Batch rows = buffer == null ? null : buffer.take();
+          if (rows != null) {
+            insertion.writeLast(rows);
           }
-          transaction.writerFinished();
-          end();
+          finished = true;
         });
   }
 
-  private void append(Table table, Batch batch, Consumer<RowBuffer> append) {
-    checkArgument(batch.columns().size() == table.columns().size(), "a batch lacks columns");
-    RowBuffer rows = buffers.computeIfAbsent(table.id(), _ -> open(table)).rows();
-    heldBytes -= rows.sizeBytes();
-    append.accept(rows);
-    heldBytes += rows.sizeBytes();
-    long shareBytes = memory.shareBytes();
-    if (heldBytes > shareBytes) {
-      shrinkTo(shareBytes - shareBytes / 8);
-    }
-    while (!tryCharge()) {
-      shrinkTo(heldBytes / 2);
-    }
+  synchronized boolean isFinished() {
+    return finished;
   }
 
-  private TableBuffer open(Table table) {
-    Target target = transaction.target(table);
-    return new TableBuffer(target, RowBuffer.of(target.layout(), target.parts()));
+  long heldBytes() {
+    return heldBytes;
   }
 
-  private void shrinkTo(long limitBytes) {
-    Iterator<RowBuffer> fullestFirst =
-        buffers.values().stream()
-            .map(TableBuffer::rows)
-            .sorted(Comparator.comparingLong(RowBuffer::sizeBytes).reversed())
-            .iterator();
-    while (heldBytes > limitBytes) {
-      RowBuffer rows = fullestFirst.next();
-      heldBytes -= rows.sizeBytes();
-      rows.flush();
-    }
-  }
-
-  /// False if the queries' memory is used up, which a writer answers by holding less.
-  private boolean tryCharge() {
+  /// For any thread. The writer's own worker hears of a failure at its next call.
+  void writeEarly() {
     try {
-      reservation.resize(heldBytes / CHARGE_STEP_BYTES * CHARGE_STEP_BYTES);
-      return true;
-    } catch (SqlError e) {
-      if (e.state() != SqlState.OUT_OF_MEMORY) {
-        throw e;
-      }
-      return false;
+      orFail(this::flush);
+    } catch (SqlError _) {
+      // The insertion has it.
     }
   }
 
-  /// A writer that fails has lost rows, so its transaction must never be prepared.
-  private void orDiscard(Runnable step) {
+  /// Drops the rows that are held.
+  synchronized void abandon() {
+    buffer = null;
+    account();
+  }
+
+  private RowBuffer buffer(Batch first) {
     checkState(!finished, "the writer has finished");
-    try {
-      transaction.checkOpen();
-      step.run();
-    } catch (RuntimeException | Error e) {
-      end();
-      throw transaction.discard(SqlError.from(e));
+    if (buffer == null) {
+      buffer = insertion.buffer(first.columns().size());
+    }
+    return buffer;
+  }
+
+  private void flush() {
+    if (buffer != null) {
+      buffer.flush();
     }
   }
 
-  private void end() {
-    finished = true;
-    buffers.clear();
-    reservation.close();
+  /// A writer that fails has lost rows, so its insertion must never be complete.
+  private synchronized void orFail(Runnable step) {
+    try {
+      insertion.checkOpen();
+      step.run();
+      try {
+        account();
+      } catch (SqlError e) {
+        // The queries' memory is used up, which a writer answers by holding less.
+        flush();
+        account();
+      }
+    } catch (RuntimeException | Error e) {
+      abandon();
+      throw insertion.fail(SqlError.from(e));
+    }
+  }
+
+  private void account() {
+    long bytes = buffer == null ? 0 : buffer.sizeBytes();
+    memory.resize(this, heldBytes, bytes);
+    heldBytes = bytes;
+    reservation.resize(bytes / CHARGE_STEP_BYTES * CHARGE_STEP_BYTES);
   }
 }

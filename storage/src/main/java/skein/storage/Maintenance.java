@@ -3,46 +3,71 @@ package skein.storage;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
-import java.util.function.LongPredicate;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
-import skein.engine.block.RowGroup;
 import skein.engine.pipeline.Cancellation;
+import skein.storage.rewrite.Definitions;
+import skein.storage.rewrite.RewriteLocks;
+import skein.storage.rewrite.Rewriter;
 import skein.storage.state.Ledger;
 import skein.storage.state.ShardState;
 import skein.storage.state.TableState;
 
-/// A shard's background work: flushing the stash, merging parts, and checkpoints.
+/// A shard's background work: flushing the stash, merging and vacuuming parts, and checkpoints.
+/// While a table is being written it does only what keeps the cost of writes and reads bounded.
+/// Once the table is quiet, it makes it as quick to scan as if it had just been loaded.
 final class Maintenance implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Maintenance.class);
+  private static final Duration TICK = Duration.ofSeconds(1);
+  private static final Duration QUIET_AFTER = Duration.ofSeconds(2);
   private static final Duration RETRY_DELAY = Duration.ofSeconds(30);
+
+  /// The share of dead rows at which a part is rewritten, in a busy table and in a quiet one.
+  private static final double BUSY_DEAD_SHARE = 0.2;
+
+  private static final double QUIET_DEAD_SHARE = 0.005;
+
+  /// A quiet table's stash is flushed if it has this share of the rows that fill it.
+  private static final double QUIET_STASH_SHARE = 0.125;
 
   private final Ledger ledger;
   private final Rewriter rewriter;
-  private final TableLocks locks;
+  private final RewriteLocks locks;
+  private final Definitions definitions;
   private final Thresholds thresholds;
   private final Thread thread;
   private final Cancellation closing = new Cancellation();
   private final Semaphore wakeUps = new Semaphore(0);
   private final Set<Long> changedTables = ConcurrentHashMap.newKeySet();
 
+  /// The tables that have not settled since they changed, and the [System#nanoTime] of that.
+  private final Map<Long, Long> changeTimes = new HashMap<>();
+
   /// The tables whose work failed, and from which [System#nanoTime] on to try again.
   private final Map<Long, Long> retryTimes = new HashMap<>();
 
-  Maintenance(Ledger ledger, Rewriter rewriter, TableLocks locks, Thresholds thresholds) {
+  Maintenance(
+      Ledger ledger,
+      Rewriter rewriter,
+      RewriteLocks locks,
+      Definitions definitions,
+      Thresholds thresholds) {
     this.ledger = ledger;
     this.rewriter = rewriter;
     this.locks = locks;
+    this.definitions = definitions;
     this.thresholds = thresholds;
     changedTables.addAll(ledger.read(state -> List.copyOf(state.tables().keySet())));
     thread = Thread.ofPlatform().daemon().name("shard-maintenance").unstarted(this::run);
@@ -52,68 +77,98 @@ final class Maintenance implements AutoCloseable {
     thread.start();
   }
 
-  /// Asks for a look at the log, and at the given tables.
-  void changed(Collection<Long> tableIds) {
-    changedTables.addAll(tableIds);
+  /// Asks for a look at the table at the next tick. It wakes no thread, which would cost a small
+  /// commit more than all else that it does here.
+  void changed(long tableId) {
+    changedTables.add(tableId);
+  }
+
+  /// Asks for the next tick now.
+  void hurry() {
     wakeUps.release();
   }
 
   private void run() {
     while (!closing.isCancelled() && ledger.parts().directory().failure() == null) {
       try {
-        catchUp();
+        catchUp(QUIET_AFTER);
       } catch (RuntimeException | OutOfMemoryError e) {
         warn("the shard", e);
       }
-      var _ = Uninterruptibles.tryAcquireUninterruptibly(wakeUps, RETRY_DELAY);
+      var _ = Uninterruptibles.tryAcquireUninterruptibly(wakeUps, TICK);
       wakeUps.drainPermits();
     }
   }
 
   /// Does all the work that is due. Tables take turns, so that a busy one cannot starve the rest.
-  void catchUp() {
-    long now = System.nanoTime();
-    changedTables.addAll(retryTimes.keySet());
-    retryTimes.values().removeIf(time -> time - now <= 0);
+  ///
+  /// @param quietAfter how long a table must have been unchanged to count as quiet
+  void catchUp(Duration quietAfter) {
+    var due = new LinkedHashSet<Long>();
     do {
+      long now = System.nanoTime();
       for (Long tableId : List.copyOf(changedTables)) {
         changedTables.remove(tableId);
-        tend(tableId, this::step);
+        changeTimes.put(tableId, now);
+        due.add(tableId);
       }
-      for (Long tableId : crowdedTables()) {
-        tend(tableId, this::flush);
-      }
+      retryTimes
+          .entrySet()
+          .removeIf(
+              retry -> retry.getValue() - now <= 0 && changeTimes.put(retry.getKey(), now) != null);
+      Predicate<Long> isQuiet =
+          tableId -> now - changeTimes.getOrDefault(tableId, now) >= quietAfter.toNanos();
+      changeTimes.keySet().stream().filter(isQuiet).forEach(due::add);
+      due.removeIf(tableId -> !tend(tableId, () -> step(tableId, isQuiet.test(tableId))));
+      crowdedTables().stream()
+          .filter(tableId -> tend(tableId, () -> flush(tableId)))
+          .forEach(due::add);
       if (ledger.needsCheckpoint(thresholds.logBytes())) {
         ledger.checkpoint();
       }
-    } while (!changedTables.isEmpty() && !closing.isCancelled());
+    } while (!due.isEmpty() && !closing.isCancelled());
   }
 
-  /// Skips a table that is locked; it is reported as changed when it is unlocked.
-  private void tend(long tableId, LongPredicate work) {
-    if (closing.isCancelled() || retryTimes.containsKey(tableId) || !locks.tryLock(tableId)) {
-      return;
-    }
+  /// Returns whether `work` did something.
+  private boolean tend(long tableId, BooleanSupplier work) {
     try {
-      if (work.test(tableId)) {
-        changedTables.add(tableId);
-      }
+      return !closing.isCancelled() && !retryTimes.containsKey(tableId) && work.getAsBoolean();
     } catch (RuntimeException | OutOfMemoryError e) {
       retryTimes.put(tableId, System.nanoTime() + RETRY_DELAY.toNanos());
+      changeTimes.putIfAbsent(tableId, System.nanoTime());
       warn("table " + tableId, e);
+      return false;
+    }
+  }
+
+  /// Returns false if the table needed nothing. One that is locked is reported as changed when it
+  /// is unlocked.
+  private boolean step(long tableId, boolean isQuiet) {
+    TableState table = ledger.read(state -> state.table(tableId));
+    if (thresholds.isStashFull(table)
+        || (isQuiet && table.stashRows() >= QUIET_STASH_SHARE * thresholds.tableStashRows())) {
+      return flush(tableId);
+    }
+    if (!locks.tryLock(tableId)) {
+      return false;
+    }
+    try {
+      boolean worked =
+          isQuiet
+              ? rewriter.mergeAny(tableId, closing)
+                  || rewriter.vacuumOne(tableId, QUIET_DEAD_SHARE, closing)
+              : rewriter.mergeSome(tableId, closing)
+                  || rewriter.vacuumOne(tableId, BUSY_DEAD_SHARE, closing);
+      if (isQuiet && !worked) {
+        changeTimes.remove(tableId);
+        if (table.isEmpty()) {
+          definitions.forget(tableId);
+        }
+      }
+      return worked;
     } finally {
       locks.unlock(tableId);
     }
-  }
-
-  /// Returns false if the table needed nothing.
-  private boolean step(long tableId) {
-    TableState table = ledger.read(state -> state.table(tableId));
-    boolean isFull =
-        table.stash().size() >= thresholds.tableStashChunks()
-            || table.stashRows() >= RowGroup.MAX_ROWS
-            || table.stashBytes() >= thresholds.tableStashBytes();
-    return isFull ? flush(tableId) : rewriter.merge(tableId, MergePolicy::due, closing);
   }
 
   private boolean flush(long tableId) {

@@ -1,5 +1,7 @@
 package skein.storage;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,47 +10,60 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import skein.core.catalog.Index;
 import skein.core.catalog.Table;
 import skein.core.catalog.TableStatistics;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
-import skein.engine.block.RowGroup;
-import skein.engine.memory.MemoryAccount;
+import skein.core.plan.IndexSearch;
+import skein.core.plan.PlanNode.Claim;
 import skein.engine.pipeline.Cancellation;
 import skein.storage.disk.ShardDirectory;
+import skein.storage.index.IndexKey;
+import skein.storage.log.LogRecord;
 import skein.storage.log.LogRecord.Abort;
 import skein.storage.log.LogRecord.Commit;
 import skein.storage.log.LogRecord.DropTable;
 import skein.storage.log.LogRecord.ObjectDeleted;
+import skein.storage.part.Part;
 import skein.storage.part.PartDirectory;
+import skein.storage.rewrite.Definitions;
+import skein.storage.rewrite.RewriteLocks;
+import skein.storage.rewrite.Rewriter;
+import skein.storage.rowid.RowIds;
+import skein.storage.state.Draft;
 import skein.storage.state.Ledger;
-import skein.storage.state.NewRows;
+import skein.storage.state.Pending;
 import skein.storage.state.Pinned;
 import skein.storage.state.ShardState;
 
 /// The [ShardStore]: open transactions and background work around a [Ledger].
 final class Shard implements ShardStore {
   private final ShardDirectory directory;
-  private final WriteMemory writeMemory;
-  private final Thresholds thresholds;
   private final Ledger ledger;
+  private final ShardServices services;
   private final Rewriter rewriter;
   private final Maintenance maintenance;
-  private final TableLocks locks = new TableLocks();
+  private final Definitions definitions = new Definitions();
+  private final RewriteLocks locks = new RewriteLocks();
   private final Map<String, Transaction> transactions = new ConcurrentHashMap<>();
 
   /// Recovers the shard, and leaves its [#maintenance] to be started.
-  Shard(Path path, StorageContext context, Thresholds thresholds) {
-    this.thresholds = thresholds;
-    writeMemory = context.writeMemory();
+  Shard(Path path, int shard, StorageContext context, Thresholds thresholds) {
+    checkArgument(shard >= 0 && shard <= MAX_SHARD, "there is no shard %s", shard);
     directory = new ShardDirectory(context.disk(), path);
-    ledger = Ledger.recover(new PartDirectory(directory, context.cache(), context.coldOpener()));
-    rewriter = new Rewriter(ledger);
-    maintenance = new Maintenance(ledger, rewriter, locks, thresholds);
+    ledger =
+        Ledger.recover(
+            new PartDirectory(
+                directory,
+                context.cache(),
+                context.indexCache(),
+                context.coldOpener(),
+                new RowIds(shard)));
+    services = new ShardServices(ledger, context.writeMemory(), thresholds);
+    rewriter = new Rewriter(ledger, definitions);
+    maintenance = new Maintenance(ledger, rewriter, locks, definitions, thresholds);
+    inDoubt().forEach(this::begin);
   }
 
   Maintenance maintenance() {
@@ -57,92 +72,126 @@ final class Shard implements ShardStore {
 
   @Override
   public ShardTransaction begin(String transaction) {
-    var _ =
-        transactions.computeIfAbsent(
-            transaction,
-            _ ->
-                ledger.read(state -> state.prepared().containsKey(transaction))
-                    ? null
-                    : new Transaction(transaction, ledger, writeMemory, thresholds));
-    return new ShardTransaction() {
-      @Override
-      public Insertion insert(Table table, int command) {
-        throw SqlError.unsupported("a command");
-      }
-
-      @Override
-      public void claim(RowClaim claim, long[] rowIds, int count, RowClaim.Outcome[] outcomes) {
-        throw SqlError.unsupported("a claim");
-      }
-
-      @Override
-      public void buildIndexes(Table table, List<Index> indexes, Cancellation cancellation) {
-        throw SqlError.unsupported("an index");
-      }
-
-      @Override
-      public void rollbackTo(int command) {
-        throw SqlError.unsupported("a command");
-      }
-    };
+    return transactions.computeIfAbsent(
+        transaction,
+        _ -> new Transaction(ledger.read(state -> state.begin(transaction)), services));
   }
 
   @Override
-  public ShardWriter writer(String transaction, MemoryAccount memory) {
+  public long reserveRowIds(int count) {
+    return ledger.parts().rowIds().reserve(count);
+  }
+
+  @Override
+  public void prepare(String name) {
     directory.check();
-    Transaction open = transactions.get(transaction);
-    if (open == null) {
-      throw Transaction.notOpen(transaction);
+    Transaction transaction = transactions.get(name);
+    if (transaction == null) {
+      throw Transaction.notOpen(name);
     }
-    return open.openWriter(memory);
-  }
-
-  @Override
-  public void prepare(String transaction) {
-    Transaction open = transactions.get(transaction);
-    if (open != null) {
-      open.prepare();
-      transactions.remove(transaction);
-    } else if (!ledger.read(state -> state.prepared().containsKey(transaction))) {
-      throw Transaction.notOpen(transaction);
+    transaction.prepare();
+    if (ledger.read(_ -> transaction.pending().isPrepared())) {
+      ledger.sync();
     }
   }
 
   @Override
-  public void commit(String transaction, long timestamp) {
-    var tableIds = new ArrayList<Long>();
-    ledger.change(
-        state -> {
-          List<NewRows> written = state.prepared().get(transaction);
-          if (written == null) {
-            return Optional.empty();
-          }
-          written.forEach(rows -> tableIds.add(rows.tableId()));
-          return Optional.of(new Commit(transaction, timestamp));
-        });
-    if (tableIds.isEmpty() && transactions.containsKey(transaction)) {
-      throw SqlError.of(SqlState.INTERNAL_ERROR, "transaction %s was not prepared", transaction);
+  public void commit(String name, long timestamp) {
+    directory.check();
+    Transaction transaction = transactions.get(name);
+    if (transaction == null) {
+      return;
     }
-    maintenance.changed(tableIds);
+    if (!transaction.isPrepared()) {
+      throw SqlError.of(SqlState.INTERNAL_ERROR, "transaction %s was not prepared", name);
+    }
+    transaction.definitions().forEach(definitions::saw);
+    if (end(transaction, new Commit(name, timestamp))
+        && ledger.read(state -> noteCommit(state, transaction.pending()))) {
+      maintenance.hurry();
+    }
+  }
+
+  /// Returns whether background work should start at once.
+  private boolean noteCommit(ShardState state, Pending committed) {
+    Thresholds thresholds = services.thresholds();
+    boolean isUrgent = state.stashBytes() > thresholds.shardStashBytes() / 2;
+    for (Map.Entry<Long, Draft> written : committed.drafts().entrySet()) {
+      maintenance.changed(written.getKey());
+      isUrgent |=
+          !written.getValue().parts().isEmpty()
+              || thresholds.isStashFull(state.table(written.getKey()));
+    }
+    return isUrgent;
   }
 
   @Override
-  public void abort(String transaction) {
-    Transaction open = transactions.remove(transaction);
-    if (open != null) {
-      var _ = open.discard(Transaction.notOpen(transaction));
+  public void abort(String name) {
+    Transaction transaction = transactions.get(name);
+    if (transaction != null) {
+      var _ = transaction.close(Transaction.notOpen(name));
+      var _ = end(transaction, new Abort(name));
     }
-    ledger.change(
-        state ->
-            state.prepared().containsKey(transaction)
-                ? Optional.of(new Abort(transaction))
-                : Optional.empty());
-    maintenance.changed(List.of());
+  }
+
+  /// Returns whether `outcome` was logged; it is not if the transaction logged nothing either.
+  private boolean end(Transaction transaction, LogRecord outcome) {
+    Pending pending = transaction.pending();
+    var unlogged = new ArrayList<Part>();
+    try {
+      ledger.changeLazily(
+          state -> {
+            if (!state.isPending(pending)) {
+              return Optional.empty();
+            }
+            if (!pending.isPrepared()) {
+              unlogged.addAll(state.forget(pending.name()));
+              return Optional.empty();
+            }
+            return Optional.of(outcome);
+          });
+      transactions.remove(pending.name(), transaction);
+      unlogged.forEach(Part::release);
+      return pending.isPrepared();
+    } finally {
+      pending.released();
+    }
+  }
+
+  @Override
+  public void sync() {
+    directory.check();
+    ledger.sync();
+  }
+
+  @Override
+  public void checkpoint() {
+    ledger.checkpoint();
   }
 
   @Override
   public List<String> inDoubt() {
-    return ledger.read(state -> List.copyOf(state.prepared().keySet()));
+    return ledger.read(
+        state -> state.pending().stream().filter(Pending::isPrepared).map(Pending::name).toList());
+  }
+
+  @Override
+  public List<HeldRows> heldRows() {
+    var held = new ArrayList<HeldRows>();
+    for (Transaction transaction : transactions.values()) {
+      ledger
+          .read(_ -> new TreeMap<>(transaction.pending().drafts()))
+          .forEach(
+              (tableId, draft) -> {
+                for (Claim.Mode mode : Claim.Mode.values()) {
+                  held.add(
+                      new HeldRows(
+                          transaction.name(), tableId, mode, draft.claimed(mode).all().size()));
+                }
+              });
+    }
+    held.removeIf(rows -> rows.rowCount() == 0);
+    return held;
   }
 
   @Override
@@ -151,26 +200,8 @@ final class Shard implements ShardStore {
   }
 
   @Override
-  public TableRead read(long tableId, long snapshot, Predicate<String> isCommitted) {
-    record Read(List<RowGroup> rowGroups, Pinned table) implements TableRead {
-      @Override
-      public void close() {
-        table.close();
-      }
-    }
-    Pinned table = Pinned.of(ledger, tableId);
-    try {
-      List<RowGroup> groups = table.committed().rowGroupsAt(snapshot);
-      for (Pinned.InDoubt inDoubt : table.inDoubt()) {
-        if (isCommitted.test(inDoubt.transaction())) {
-          groups = Stream.concat(groups.stream(), inDoubt.rows().rowGroups().stream()).toList();
-        }
-      }
-      return new Read(groups, table);
-    } catch (RuntimeException | Error e) {
-      table.close();
-      throw e;
-    }
+  public TableRead read(long tableId, Visibility visibility, @Nullable IndexSearch search) {
+    return TableReader.open(ledger, tableId, visibility, search);
   }
 
   @Override
@@ -194,40 +225,89 @@ final class Shard implements ShardStore {
             state.table(tableId).isEmpty()
                 ? Optional.empty()
                 : Optional.of(new DropTable(tableId)));
+    definitions.forget(tableId);
   }
 
   @Override
   public void advanceFloor(long timestamp) {
-    rewriter.advanceFloor(timestamp);
+    ledger.edit(state -> state.advanceFloor(timestamp).forEach(maintenance::changed));
   }
 
   @Override
-  public TableRewrite rewrite(Table table) {
-    Runnable unlock =
-        () -> {
-          locks.unlock(table.id());
-          maintenance.changed(List.of(table.id()));
-        };
-    locks.lock(table.id());
-    try {
-      var never = new Cancellation();
-      rewriter.flushStash(table.id(), never);
-      // Bounded, because writers may keep adding small parts.
-      int merges = ledger.read(state -> state.table(table.id()).parts().size());
-      while (merges > 0 && rewriter.merge(table.id(), MergePolicy::thorough, never)) {
-        merges--;
+  public void retain(List<Table> retained) {
+    long tableId = retained.getFirst().id();
+    definitions.retain(retained);
+    if (transactions.values().stream().noneMatch(transaction -> transaction.hasIndexed(tableId))) {
+      List<IndexKey> keys =
+          retained.stream().flatMap(table -> IndexKey.allOf(table).stream()).toList();
+      try (Pinned table = Pinned.of(ledger, tableId)) {
+        table.parts().forEach(part -> part.indexes().retainOnly(keys));
       }
-      return new TierMove(table, ledger, rewriter, unlock);
+    }
+  }
+
+  @Override
+  public void vacuum(Table table, boolean full, Cancellation cancellation) {
+    if (full) {
+      cluster(table, table.sortKey(), cancellation);
+      return;
+    }
+    lock(table, cancellation);
+    try {
+      rewriter.vacuum(table.id(), cancellation);
+      rewriter.compact(table.id(), cancellation);
+    } finally {
+      unlock(table);
+    }
+  }
+
+  @Override
+  public void cluster(Table table, List<Integer> columnIds, Cancellation cancellation) {
+    lock(table, cancellation);
+    try {
+      rewriter.rewriteAll(table, columnIds, cancellation);
+    } finally {
+      unlock(table);
+    }
+  }
+
+  @Override
+  public List<PartInfo> wastefulParts(long tableId, double share) {
+    try (Pinned table = Pinned.of(ledger, tableId)) {
+      return table.parts().stream()
+          .filter(rewriter.deadRows().reach(table, share))
+          .map(PartInfo::of)
+          .toList();
+    }
+  }
+
+  @Override
+  public TableRewrite rewrite(Table table, Cancellation cancellation) {
+    lock(table, cancellation);
+    try {
+      rewriter.compact(table.id(), cancellation);
+      return new TierMove(table, ledger, rewriter, cancellation, () -> unlock(table));
     } catch (RuntimeException | Error e) {
-      unlock.run();
+      unlock(table);
       throw e;
     }
+  }
+
+  private void lock(Table table, Cancellation cancellation) {
+    locks.lock(table.id(), cancellation);
+    definitions.saw(table);
+  }
+
+  private void unlock(Table table) {
+    locks.unlock(table.id());
+    maintenance.changed(table.id());
   }
 
   @Override
   public void collectColdObjects(Consumer<String> delete) {
     RuntimeException failure = null;
     for (String location : ledger.read(ShardState::strayObjects)) {
+
       if (!ledger.parts().heldObjects().contains(location)) {
         // One store that cannot be reached must not keep the objects of the others.
         try {
@@ -253,8 +333,9 @@ final class Shard implements ShardStore {
   public void close() {
     maintenance.close();
     var closing = SqlError.of(SqlState.ADMIN_SHUTDOWN, "the shard is closing");
-    transactions.values().forEach(open -> open.discard(closing));
-    transactions.clear();
+    transactions.values().forEach(open -> open.close(closing));
     ledger.close();
+    transactions.values().forEach(open -> open.pending().released());
+    transactions.clear();
   }
 }

@@ -6,15 +6,19 @@ import skein.storage.state.TableState;
 /// What one shard holds of a table.
 ///
 /// @param stashBytes the memory that the stashed rows take
-public record TableInfo(long tableId, List<PartInfo> parts, long stashRows, long stashBytes) {
+/// @param deletedRows the rows of the parts and the stash that are deleted but not yet vacuumed
+public record TableInfo(
+    long tableId, List<PartInfo> parts, long stashRows, long stashBytes, long deletedRows) {
   static TableInfo of(long tableId, TableState table) {
-    List<PartInfo> parts =
-        table.parts().stream().map(part -> PartInfo.of(part.rows().file())).toList();
-    return new TableInfo(tableId, parts, table.stashRows(), table.stashBytes());
+    List<PartInfo> parts = table.parts().stream().map(part -> PartInfo.of(part.rows())).toList();
+    return new TableInfo(
+        tableId, parts, table.stashRows(), table.stashBytes(), table.deletes().all().size());
   }
 
+  /// Without the deleted rows.
   public long rowCount() {
-    return stashRows + parts.stream().mapToLong(PartInfo::rowCount).sum();
+    return Math.max(
+        0, stashRows + parts.stream().mapToLong(PartInfo::rowCount).sum() - deletedRows);
   }
 
   public long localBytes() {

@@ -1,21 +1,17 @@
 package skein.storage;
 
-import static com.google.common.base.Preconditions.checkArgument;
-import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import skein.core.catalog.Table;
-import skein.engine.block.RowGroup;
 import skein.engine.pipeline.Cancellation;
 import skein.storage.log.LogRecord.StrayObject;
 import skein.storage.part.ColdObject;
 import skein.storage.part.Committed;
 import skein.storage.part.Part;
+import skein.storage.rewrite.Rewriter;
 import skein.storage.state.Ledger;
 import skein.storage.state.Pinned;
 
@@ -24,16 +20,18 @@ final class TierMove implements TableRewrite {
   private final Table table;
   private final Ledger ledger;
   private final Rewriter rewriter;
+  private final Cancellation cancellation;
   private final Runnable unlock;
   private final Pinned pinned;
   private final Map<Long, Committed<Part>> remaining = new LinkedHashMap<>();
-  private final Set<String> uploads = new HashSet<>();
   private boolean closed;
 
-  TierMove(Table table, Ledger ledger, Rewriter rewriter, Runnable unlock) {
+  TierMove(
+      Table table, Ledger ledger, Rewriter rewriter, Cancellation cancellation, Runnable unlock) {
     this.table = table;
     this.ledger = ledger;
     this.rewriter = rewriter;
+    this.cancellation = cancellation;
     this.unlock = unlock;
     pinned = Pinned.of(ledger, table.id());
     pinned.committed().parts().forEach(part -> remaining.put(part.rows().id(), part));
@@ -41,35 +39,25 @@ final class TierMove implements TableRewrite {
 
   @Override
   public List<PartInfo> parts() {
-    return remaining.values().stream().map(part -> PartInfo.of(part.rows().file())).toList();
+    return remaining.values().stream().map(part -> PartInfo.of(part.rows())).toList();
   }
 
   @Override
-  public List<RowGroup> rowGroups(PartInfo part) {
-    return find(part).rows().uncachedRowGroups();
-  }
-
-  @Override
-  public void announceUpload(String location) {
-    checkState(!closed, "the rewrite is closed");
+  public void demote(List<PartInfo> parts, String location, ColdObject.Upload upload) {
+    List<Committed<Part>> sources = parts.stream().map(this::find).toList();
     // Held first, or it could be collected while it is being written.
-    if (uploads.add(location)) {
-      ledger.parts().heldObjects().add(location);
+    ledger.parts().heldObjects().add(location);
+    try {
       ledger.record(new StrayObject(location));
+      rewriter.demote(table, sources, upload, cancellation);
+    } finally {
+      ledger.parts().heldObjects().remove(location);
     }
-  }
-
-  @Override
-  public void replaceWithCold(List<PartInfo> parts, ColdObject object) {
-    checkArgument(uploads.contains(object.location()), "the upload was not announced");
-    rewriter.replaceWithCold(table, parts.stream().map(this::find).toList(), object);
     parts.forEach(this::forget);
-    uploads.remove(object.location());
-    ledger.parts().heldObjects().remove(object.location());
   }
 
   @Override
-  public void promote(PartInfo part, Cancellation cancellation) {
+  public void promote(PartInfo part) {
     rewriter.copy(table.id(), List.of(find(part)), cancellation);
     forget(part);
   }
@@ -80,16 +68,14 @@ final class TierMove implements TableRewrite {
 
   /// Unpins at once, so that a long move frees space as it goes.
   private void forget(PartInfo part) {
+    pinned.release(find(part).rows());
     remaining.remove(part.id());
-    pinned.release(part.id());
   }
 
   @Override
   public void close() {
     if (!closed) {
       closed = true;
-      uploads.forEach(ledger.parts().heldObjects()::remove);
-      uploads.clear();
       remaining.clear();
       pinned.close();
       unlock.run();

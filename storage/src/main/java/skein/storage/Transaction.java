@@ -1,143 +1,286 @@
 package skein.storage;
 
-import static com.google.common.base.Preconditions.checkState;
-
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import skein.core.catalog.Index;
 import skein.core.catalog.Table;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
-import skein.engine.block.RowGroup;
-import skein.engine.memory.MemoryAccount;
-import skein.engine.vector.Batch;
-import skein.storage.log.LogRecord.Addition;
+import skein.engine.pipeline.Cancellation;
+import skein.storage.index.IndexKey;
+import skein.storage.log.LogRecord.Change;
 import skein.storage.log.LogRecord.Prepare;
-import skein.storage.part.Layout;
-import skein.storage.part.PartSeries;
-import skein.storage.stash.StashedRows;
+import skein.storage.part.Part;
+import skein.storage.stash.StashRun;
 import skein.storage.state.Ledger;
-import skein.storage.state.ShardState;
+import skein.storage.state.Pending;
+import skein.storage.state.Pinned;
 
-/// A transaction from its beginning until it is prepared, when the ledger takes over its rows.
-final class Transaction {
-  /// What the transaction writes to one table.
-  record Target(long tableId, Layout layout, PartSeries parts, List<StashedRows> stashed) {}
-
-  private record TargetKey(long tableId, Layout layout) {}
-
-  private final String id;
+/// A transaction in one shard, from its beginning to its outcome. Its monitor orders the steps that
+/// change its rows, and is never held while it waits for another transaction.
+final class Transaction implements ShardTransaction {
+  private final ShardServices shard;
   private final Ledger ledger;
-  private final WriteMemory memory;
-  private final Thresholds thresholds;
-  private final Map<TargetKey, Target> targets = new LinkedHashMap<>();
-  private int openWriters;
-  private long stashedBytes;
-  private boolean isPrepared;
-  private volatile @Nullable SqlError endedBy;
+  private final Pending pending;
+  private final DraftRows rows;
+  private final Lock completing = new ReentrantLock();
 
-  Transaction(String id, Ledger ledger, WriteMemory memory, Thresholds thresholds) {
-    this.id = id;
-    this.ledger = ledger;
-    this.memory = memory;
-    this.thresholds = thresholds;
+  /// The stashed rows of insertions that are not complete.
+  private final AtomicLong heldBytes = new AtomicLong();
+
+  private final AtomicInteger rollbacks = new AtomicInteger();
+  private final Set<Long> indexedTables = ConcurrentHashMap.newKeySet();
+  private volatile @Nullable SqlError closedBy;
+
+  // Guarded by this.
+  private final Set<NewRows> insertions = new LinkedHashSet<>();
+  private final Map<Long, Table> definitions = new HashMap<>();
+  private boolean isPrepared;
+
+  Transaction(Pending pending, ShardServices shard) {
+    this.shard = shard;
+    this.ledger = shard.ledger();
+    this.pending = pending;
+    rows = new DraftRows(pending, ledger, shard.thresholds().transactionStashBytes());
+    isPrepared = pending.isPrepared();
+    closedBy = isPrepared ? notOpen(pending.name()) : null;
   }
 
-  static SqlError notOpen(String id) {
+  static SqlError notOpen(String name) {
     return SqlError.of(
-            SqlState.SERIALIZATION_FAILURE, "transaction %s is not open on this shard", id)
+            SqlState.SERIALIZATION_FAILURE, "transaction %s is not open on this shard", name)
         .hint("It was aborted, or the segment restarted. Run it again.");
   }
 
-  /// Throws the reason if no more rows can be written.
-  void checkOpen() {
-    SqlError reason = endedBy;
-    if (reason != null) {
-      throw SqlError.of(reason.report());
+  String name() {
+    return pending.name();
+  }
+
+  Pending pending() {
+    return pending;
+  }
+
+  /// Held while an insertion is completed, so that each check sees the rows of those before it.
+  Lock completing() {
+    return completing;
+  }
+
+  @Override
+  public synchronized Insertion insert(Table table, int command) {
+    checkOpen();
+    ledger.parts().directory().check();
+    var insertion = new NewRows(this, shard, table, command);
+    insertions.add(insertion);
+    return insertion;
+  }
+
+  /// Whether an insertion may keep so many more bytes in memory until it is complete.
+  boolean tryHold(long bytes) {
+    if (heldBytes.addAndGet(bytes) <= shard.thresholds().transactionStashBytes()) {
+      return true;
+    }
+    letGo(bytes);
+    return false;
+  }
+
+  void letGo(long bytes) {
+    heldBytes.addAndGet(-bytes);
+  }
+
+  /// Takes over the rows of an insertion.
+  synchronized void add(NewRows insertion, List<Part> parts, @Nullable StashRun stashed) {
+    insertion.checkOpen();
+    if (!parts.isEmpty() || stashed != null) {
+      rows.add(insertion.table().id(), insertion.command(), parts, stashed);
+      definitions.put(insertion.table().id(), insertion.table());
+    }
+    insertions.remove(insertion);
+  }
+
+  /// Hides the rows whose keys were being checked.
+  void withdrawKeys(long tableId) {
+    ledger.edit(_ -> pending.edit(tableId, draft -> draft.withChecking(List.of())));
+    pending.released();
+  }
+
+  @Override
+  public void claim(RowClaim claim, long[] rowIds, int count, RowClaim.Outcome[] outcomes) {
+    int rollbacksBefore = rollbacks.get();
+    Runnable checkRunning =
+        () -> {
+          checkOpen();
+          if (rollbacks.get() != rollbacksBefore) {
+            throw rolledBack();
+          }
+        };
+    var claims = new RowClaims(claim, rowIds, count, outcomes);
+    while (true) {
+      Optional<RowClaims.Holder> holder =
+          ledger.read(
+              state -> {
+                checkRunning.run();
+                return claims.advance(state, pending);
+              });
+      if (holder.isEmpty()) {
+        return;
+      }
+      await(
+          holder.get().transaction(),
+          holder.get().nextRelease(),
+          claim.table().id(),
+          checkRunning,
+          claim.waiter());
     }
   }
 
-  synchronized ShardWriter openWriter(MemoryAccount account) {
-    checkOpen();
-    openWriters++;
-    memory.addWriters(1);
-    return new BufferingWriter(this, memory, account.reservation());
-  }
-
-  synchronized void writerFinished() {
-    checkOpen();
-    openWriters--;
-    memory.addWriters(-1);
-  }
-
-  synchronized Target target(Table table) {
-    checkOpen();
-    Layout layout = Layout.of(table);
-    return targets.computeIfAbsent(
-        new TargetKey(table.id(), layout),
-        _ ->
-            new Target(
-                table.id(), layout, new PartSeries(ledger.parts(), layout), new ArrayList<>()));
-  }
-
-  /// Takes a writer's last rows for a table. They are stashed if they are few and all there is.
-  void writeLast(Target target, Batch rows) {
-    if (!tryStash(target, rows)) {
-      target.parts().write(rows);
+  /// Waits until `holder` gives something up, or this transaction does.
+  ///
+  /// @param checkRunning throws if the waiting command has been undone already
+  void await(
+      String holder,
+      CompletableFuture<?> release,
+      long tableId,
+      Runnable checkRunning,
+      LockWait.Waiter waiter) {
+    CompletableFuture<?> over = CompletableFuture.anyOf(release, pending.nextRelease());
+    checkRunning.run();
+    if (!over.isDone()) {
+      waiter.await(new LockWait(name(), holder, tableId, over));
     }
   }
 
-  private synchronized boolean tryStash(Target target, Batch rows) {
+  @Override
+  public void buildIndexes(Table table, List<Index> indexes, Cancellation cancellation) {
     checkOpen();
-    long bytes = rows.sizeBytes();
-    boolean fits =
-        target.parts().isEmpty()
-            && rows.rowCount() <= RowGroup.MAX_ROWS
-            && bytes <= thresholds.chunkBytes()
-            && stashedBytes + bytes <= thresholds.transactionStashBytes()
-            && ledger.read(ShardState::stashBytes) < thresholds.shardStashBytes();
-    if (fits) {
-      stashedBytes += bytes;
-      target.stashed().add(StashedRows.of(ledger.parts().newId(), target.layout(), rows));
+    indexedTables.add(table.id());
+    try (Pinned latest = ledger.read(state -> new Pinned(state, table.id(), _ -> true))) {
+      for (Index index : indexes) {
+        IndexKey key = IndexKey.of(table, index);
+        for (Part part : latest.parts()) {
+          cancellation.check();
+          var _ = part.index(key);
+        }
+        if (index.isUnique()) {
+          checkUnique(latest, index, key, cancellation);
+        }
+      }
     }
-    return fits;
   }
 
+  private void checkUnique(Pinned latest, Index index, IndexKey key, Cancellation cancellation) {
+    Function<Clashes.Duplicate, SqlError> refusal =
+        duplicate ->
+            SqlError.of(
+                    SqlState.UNIQUE_VIOLATION, "could not create unique index \"%s\"", index.name())
+                .context("%s is duplicated.", duplicate.describe(key));
+    var _ = new Clashes(latest, name(), List.of()).ofAllRows(key, cancellation, refusal);
+    if (latest.uncommitted().stream()
+        .anyMatch(other -> !other.transaction().equals(name()) && other.draft().writes())) {
+      throw RowClaims.writeConflict();
+    }
+  }
+
+  /// Whether the table may have an index that only this transaction knows of.
+  boolean hasIndexed(long tableId) {
+    return indexedTables.contains(tableId);
+  }
+
+  @Override
+  public void rollbackTo(int command) {
+    try {
+      undo(command);
+    } finally {
+      pending.released();
+    }
+  }
+
+  private synchronized void undo(int command) {
+    checkOpen();
+    rollbacks.incrementAndGet();
+    for (NewRows insertion : List.copyOf(insertions)) {
+      if (insertion.command() >= command) {
+        insertion.discard(rolledBack());
+        insertions.remove(insertion);
+      }
+    }
+    try {
+      rows.rollbackTo(command);
+    } catch (RuntimeException | Error e) {
+      throw close(SqlError.from(e));
+    }
+  }
+
+  /// Returns before the record is durable.
   synchronized void prepare() {
     if (isPrepared) {
       return;
     }
     checkOpen();
     try {
-      checkState(openWriters == 0, "transaction %s has writers that have not finished", id);
-      var additions = new ArrayList<Addition>();
-      for (Target target : targets.values()) {
-        additions.add(new Addition(target.tableId(), target.parts().finish(), target.stashed()));
-      }
-      if (additions.stream().anyMatch(addition -> !addition.parts().isEmpty())) {
+      insertions.forEach(NewRows::checkUnused);
+      // Closed first, so that no claim gets in after the drafts are read.
+      var _ = close(notOpen(name()));
+      var changes = new ArrayList<Change>();
+      rows.drafts()
+          .forEach(
+              (tableId, draft) -> {
+                if (draft.writes()) {
+                  changes.add(draft.toChange(tableId));
+                }
+              });
+      if (changes.stream().anyMatch(change -> !change.parts().isEmpty())) {
         ledger.parts().directory().sync();
       }
-      ledger.record(new Prepare(id, additions));
+      if (!changes.isEmpty()) {
+        var record = new Prepare(name(), ledger.parts().rowIds().next(), changes);
+        ledger.changeLazily(_ -> Optional.of(record));
+      }
     } catch (RuntimeException | Error e) {
-      throw discard(SqlError.from(e));
+      throw close(SqlError.from(e));
     }
     isPrepared = true;
-    endedBy = notOpen(id);
   }
 
-  /// Deletes what was written, unless the transaction has ended already, and returns why it ended.
-  /// Writers that are still running fail for the same reason.
-  synchronized SqlError discard(SqlError reason) {
-    SqlError earlier = endedBy;
-    if (earlier != null) {
-      return SqlError.of(earlier.report());
+  synchronized boolean isPrepared() {
+    return isPrepared;
+  }
+
+  /// The tables that it inserted into, as it knew them.
+  synchronized List<Table> definitions() {
+    return List.copyOf(definitions.values());
+  }
+
+  /// Refuses all further work, and returns `reason`. The drafts stay until the outcome.
+  synchronized SqlError close(SqlError reason) {
+    if (closedBy == null) {
+      closedBy = reason;
     }
-    endedBy = reason;
-    memory.addWriters(-openWriters);
-    targets.values().forEach(target -> target.parts().discard());
-    targets.clear();
+    insertions.forEach(insertion -> insertion.discard(reason));
+    insertions.clear();
     return reason;
+  }
+
+  private void checkOpen() {
+    SqlError reason = closedBy;
+    if (reason != null) {
+      throw SqlError.of(reason.report());
+    }
+  }
+
+  private static SqlError rolledBack() {
+    return SqlError.of(SqlState.SERIALIZATION_FAILURE, "the statement was rolled back");
   }
 }

@@ -13,6 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import skein.core.catalog.Table;
 import skein.core.error.SqlState;
+import skein.engine.pipeline.Cancellation;
 
 class DamageTest extends ShardFixture {
   private static final Path LOG = DIRECTORY.resolve("log");
@@ -23,7 +24,7 @@ class DamageTest extends ShardFixture {
     insert(shard, other, 0, 3, 1);
     insert(shard, TABLE, 0, 50, 2);
     insert(shard, TABLE, 50, 99, 3);
-    shard.rewrite(TABLE).close();
+    shard.rewrite(TABLE, new Cancellation()).close();
     byte[] bytes = disk.bytes(partFiles().getFirst());
 
     for (int at = 0; at < bytes.length; at++) {
@@ -62,7 +63,7 @@ class DamageTest extends ShardFixture {
       insert(shard, TABLE, 0, MANY, timestamp);
     }
 
-    shard.maintenance().catchUp();
+    shard.maintenance().catchUp(Rows.NEVER);
 
     assertThat(partFiles()).hasSize(4);
     assertThat(shard.failure()).isNull();

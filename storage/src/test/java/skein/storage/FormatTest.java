@@ -20,6 +20,7 @@ import skein.core.catalog.Table;
 import skein.core.type.SqlType;
 import skein.core.value.Datum;
 import skein.core.value.Int128;
+import skein.engine.pipeline.Cancellation;
 import skein.engine.vector.Batch;
 import skein.storage.disk.Disk;
 import skein.storage.part.BlockCache;
@@ -66,9 +67,9 @@ class FormatTest {
     for (Path file : Disk.local().list(SAMPLE)) {
       Files.copy(file, directory.resolve(file.getFileName()));
     }
-    try (ShardStore shard = ShardStore.open(directory, context(new ObjectStore()))) {
+    try (ShardStore shard = ShardStore.open(directory, 0, context(new ObjectStore()))) {
       for (Table table : List.of(LZ4, ZSTANDARD)) {
-        try (TableRead read = shard.read(table.id(), 2, _ -> false)) {
+        try (TableRead read = shard.read(table.id(), Visibility.at(2, _ -> false), null)) {
           assertThat(Rows.rows(read.rowGroups(), COLUMNS)).isEqualTo(rows());
         }
       }
@@ -87,13 +88,13 @@ class FormatTest {
   public static void main(String[] arguments) {
     var objects = new ObjectStore();
     var thresholds = new Thresholds(1000, 1000, 100, 1 << 20, 1 << 20, 1 << 20);
-    try (var shard = new Shard(Path.of(arguments[0]), context(objects), thresholds)) {
+    try (var shard = new Shard(Path.of(arguments[0]), 0, context(objects), thresholds)) {
       insert(shard, LZ4, Batch.ofRows(LZ4.types(), rows()), 1);
       insert(shard, ZSTANDARD, Batch.ofRows(LZ4.types(), rows()), 2);
       insert(shard, MIXED, 0, 5, 3);
       insert(shard, MIXED, 5, 10, 4);
       shard.advanceFloor(3);
-      shard.rewrite(MIXED).close();
+      shard.rewrite(MIXED, new Cancellation()).close();
       insert(shard, MIXED, 10, 12, 5);
       insert(shard, COLD, 0, 9, 6);
       objects.demote(shard, COLD);

@@ -17,7 +17,6 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import skein.core.catalog.Column;
 import skein.core.catalog.ColumnStatistics;
@@ -30,6 +29,7 @@ import skein.core.value.Bytes;
 import skein.core.value.Datum;
 import skein.engine.hash.DistinctSketch;
 import skein.engine.memory.MemoryBudget;
+import skein.engine.pipeline.Cancellation;
 import skein.engine.vector.Batch;
 import skein.engine.vector.BytesPool;
 import skein.engine.vector.BytesVector;
@@ -50,7 +50,7 @@ class LoadTest extends ShardFixture {
 
       insert(shard, table, batch, seed);
       assertThat(rows(table, columns)).as("seed %d", seed).isEqualTo(expected);
-      shard.rewrite(table).close();
+      shard.rewrite(table, new Cancellation()).close();
       assertThat(rows(table, columns)).as("seed %d, as a part", seed).isEqualTo(expected);
     }
   }
@@ -58,10 +58,11 @@ class LoadTest extends ShardFixture {
   @Test
   void writesOnlyTheChosenRows() {
     int[] rows = IntStream.range(0, MANY).map(row -> 2 * (MANY - row) - 1).toArray();
-    shard.begin("t");
-    ShardWriter writer = shard.writer("t", Rows.memory());
-    writer.write(TABLE, batch(ids(0, 2 * MANY)), rows, MANY - 1);
+    Insertion insertion = shard.begin("t").insert(TABLE, 0);
+    Insertion.Writer writer = insertion.writer(Rows.memory());
+    writer.write(batch(ids(0, 2 * MANY)), rows, MANY - 1);
     writer.finish();
+    Rows.complete(insertion);
     shard.prepare("t");
     shard.commit("t", 1);
 
@@ -83,16 +84,17 @@ class LoadTest extends ShardFixture {
   }
 
   @Test
-  void aColumnThatWasNotStoredIsNull() {
+  void aColumnThatWasNotStoredHasItsEarlierValue() {
     insert(shard, TABLE, 0, MANY, 1);
     insert(shard, TABLE, 0, 2, 2);
     List<Column> added =
         List.of(
             new Column(3, "a", SqlType.TEXT, false, null),
+            new Column(5, "c", SqlType.TEXT, false, null).withEarlierValue(Datum.of("old")),
             new Column(4, "b", SqlType.DATE, false, null));
 
     assertThat(rows(TABLE, added))
-        .isEqualTo(Collections.nCopies(MANY + 2, Arrays.asList(null, null)));
+        .isEqualTo(Collections.nCopies(MANY + 2, Arrays.asList(null, Datum.of("old"), null)));
   }
 
   @Test
@@ -103,44 +105,60 @@ class LoadTest extends ShardFixture {
     pool.add(Bytes.of(new byte[1 << 20]));
     insert(shard, table, new Batch(100, List.of(new BytesVector(pool, new int[100], null))), 1);
 
-    try (TableRead read = shard.read(1, 1, _ -> false)) {
+    try (TableRead read = shard.read(1, Visibility.at(1, _ -> false), null)) {
       assertThat(read.rowGroups()).allMatch(group -> group.rowCount() <= 32);
       assertThat(read.rowGroups().getFirst().bounds(column).max().toString()).hasSize(32);
     }
     assertThat(rows(table, List.of(column))).hasSize(100).containsOnly(List.of(pool.get(0)));
   }
 
-  @ParameterizedTest
-  @CsvSource({"1000000, 1000000000", "1000000000, 1000000"})
-  void manyPartitionsNeedLittleMemoryAndFewFiles(long writeBytes, long queryBytes) {
-    writeMemory = new WriteMemory(writeBytes);
+  @Test
+  void manyPartitionsNeedLittleMemoryAndFewFiles() {
+    writeMemory = new WriteMemory(1_000_000);
     reopen();
-    var budget = new MemoryBudget(queryBytes);
+    var budget = new MemoryBudget(1 << 30);
     List<Table> partitions = LongStream.range(0, 100).mapToObj(Rows::table).toList();
-    shard.begin("t");
-    List<ShardWriter> writers =
-        List.of(shard.writer("t", budget.openAccount()), shard.writer("t", budget.openAccount()));
+    List<Insertion> insertions =
+        partitions.stream().map(partition -> shard.begin("t").insert(partition, 0)).toList();
+    List<Insertion.Writer> writers =
+        insertions.stream().map(insertion -> insertion.writer(budget.openAccount())).toList();
     for (int round = 0; round < 30; round++) {
       Batch rows = batch(ids(100L * round, 100L * round + 100));
-      for (Table partition : partitions) {
-        writers.get(round % 2).write(partition, rows);
+      for (Insertion.Writer writer : writers) {
+        writer.write(rows);
         assertThat(budget.usedBytes()).isLessThanOrEqualTo(1_000_000);
       }
     }
-    writers.forEach(ShardWriter::finish);
+    writers.forEach(Insertion.Writer::finish);
+    insertions.forEach(Rows::complete);
     shard.prepare("t");
     shard.commit("t", 1);
 
     assertThat(budget.usedBytes()).isZero();
     assertThat(disk.mostOpenFiles()).isLessThan(70);
     assertThat(info().parts().getFirst().rowGroupCount()).isGreaterThan(3);
-    shard.maintenance().catchUp();
+    shard.maintenance().catchUp(Rows.NEVER);
     assertThat(info().parts().getFirst().rowGroupCount()).isEqualTo(1);
     crash();
     partitions.forEach(
         partition ->
             assertThat(scan(shard, partition, 1).stream().sorted().toList())
                 .isEqualTo(ids(0, 3000)));
+  }
+
+  @Test
+  void aWriterHoldsLessWhenItsQueryHasNoMemoryLeft() {
+    Insertion insertion = shard.begin("t").insert(TABLE, 0);
+    Insertion.Writer writer = insertion.writer(new MemoryBudget(100_000).openAccount());
+    for (long from = 0; from < MANY; from += 1000) {
+      writer.write(batch(ids(from, from + 1000)));
+    }
+    writer.finish();
+    Rows.complete(insertion);
+    shard.prepare("t");
+    shard.commit("t", 1);
+    assertThat(info().parts().getFirst().rowGroupCount()).isGreaterThan(4);
+    assertThat(scan(shard, TABLE, 1)).isEqualTo(ids(0, MANY));
   }
 
   @Test
@@ -167,7 +185,7 @@ class LoadTest extends ShardFixture {
   }
 
   private List<List<@Nullable Datum>> rows(Table table, List<Column> columns) {
-    try (TableRead read = shard.read(table.id(), LATEST, _ -> false)) {
+    try (TableRead read = shard.read(table.id(), Visibility.at(LATEST, _ -> false), null)) {
       return Rows.rows(read.rowGroups(), columns);
     }
   }

@@ -39,7 +39,7 @@ class LocalShardTest {
   void readersSeeExactSnapshotsBesideWritersMergesAndMoves() throws Exception {
     var clock = new AtomicLong();
     var commits = new ConcurrentHashMap<String, Long>();
-    var shard = new Shard(directory, context, History.TINY);
+    var shard = new Shard(directory, 0, context, History.TINY);
     shard.maintenance().start();
     try (shard;
         ExecutorService threads = Executors.newCachedThreadPool()) {
@@ -54,7 +54,7 @@ class LocalShardTest {
         long snapshot = clock.get();
         Predicate<String> isCommitted =
             name -> commits.getOrDefault(name, Long.MAX_VALUE) <= snapshot;
-        try (TableRead read = shard.read(TABLE.id(), snapshot, isCommitted)) {
+        try (TableRead read = shard.read(TABLE.id(), Visibility.at(snapshot, isCommitted), null)) {
           assertThat(scan(read.rowGroups()).stream().sorted().toList())
               .isEqualTo(expected(commits.keySet().stream().filter(isCommitted)));
         }
@@ -64,7 +64,7 @@ class LocalShardTest {
         writer.get();
       }
     }
-    try (ShardStore reopened = ShardStore.open(directory, context)) {
+    try (ShardStore reopened = ShardStore.open(directory, 0, context)) {
       assertThat(scan(reopened, TABLE, 400).stream().sorted().toList())
           .hasSize(400 * 5)
           .isEqualTo(expected(commits.keySet().stream()));
@@ -104,14 +104,20 @@ class LocalShardTest {
 
   @Test
   void workersShareOnePartAndTheCacheStaysWithinItsSize() {
-    try (ShardStore shard = ShardStore.open(directory.resolve("new/shard"), context)) {
+    try (ShardStore shard = ShardStore.open(directory.resolve("new/shard"), 0, context)) {
+      Insertion insertion = shard.begin("t").insert(TABLE, 0);
       try (ExecutorService workers = Executors.newCachedThreadPool()) {
         LongStream.of(0, 70_000, 140_000)
             .forEach(
                 from ->
                     workers.execute(
-                        () -> Rows.write(shard, "t", TABLE, Rows.batch(ids(from, from + 70_000)))));
+                        () -> {
+                          Insertion.Writer writer = insertion.writer(Rows.memory());
+                          writer.write(Rows.batch(ids(from, from + 70_000)));
+                          writer.finish();
+                        }));
       }
+      Rows.complete(insertion);
       shard.prepare("t");
       shard.commit("t", 1);
 
@@ -123,7 +129,7 @@ class LocalShardTest {
 
   @Test
   void anInterruptedCallerDoesNotStopTheShard() {
-    try (ShardStore shard = ShardStore.open(directory, context)) {
+    try (ShardStore shard = ShardStore.open(directory, 0, context)) {
       Thread.currentThread().interrupt();
       try {
         Rows.insert(shard, TABLE, 0, 40_000, 1);
@@ -136,7 +142,7 @@ class LocalShardTest {
 
   @Test
   void aMissingFileIsDamage() throws IOException {
-    try (ShardStore shard = ShardStore.open(directory, context)) {
+    try (ShardStore shard = ShardStore.open(directory, 0, context)) {
       Rows.insert(shard, TABLE, 0, 40_000, 1);
       Files.delete(directory.resolve("1.part"));
 

@@ -9,7 +9,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import skein.core.catalog.Column;
 import skein.core.catalog.Table;
-import skein.engine.block.RowGroup;
 import skein.engine.pipeline.Cancellation;
 import skein.engine.vector.Vector;
 import skein.storage.part.ColdObject;
@@ -34,37 +33,42 @@ final class ObjectStore implements ColdObject.Opener {
     };
   }
 
-  ColdObject upload(TableRewrite rewrite, Table table, List<PartInfo> parts) {
+  /// Moves all parts of a rewrite into one new object, and runs `afterUpload` before they are
+  /// replaced.
+  void demote(TableRewrite rewrite, Runnable afterUpload) {
     String location = "object-" + uploads.incrementAndGet();
-    rewrite.announceUpload(location);
-    var groups = new ArrayList<Map<Integer, Vector>>();
-    objects.put(location, groups);
-    for (PartInfo part : parts) {
-      for (RowGroup group : rewrite.rowGroups(part)) {
-        group.prefetch(table.columns());
-        groups.add(
-            table.columns().stream()
-                .collect(Collectors.toMap(Column::id, column -> group.read(column).toVector())));
-      }
-    }
-    return new ColdObject(location, new byte[] {1, 2, 3}, 1000);
+    rewrite.demote(
+        rewrite.parts(),
+        location,
+        (columns, batches) -> {
+          var groups = new ArrayList<Map<Integer, Vector>>();
+          objects.put(location, groups);
+          batches.forEachRemaining(
+              batch ->
+                  groups.add(
+                      columns.stream()
+                          .collect(
+                              Collectors.toMap(
+                                  Column::id, column -> batch.column(columns.indexOf(column))))));
+          afterUpload.run();
+          return new ColdObject(location, new byte[] {1, 2, 3}, 1000);
+        });
   }
 
   /// Moves all parts into one new object.
   void demote(ShardStore shard, Table table) {
-    try (TableRewrite rewrite = shard.rewrite(table)) {
-      List<PartInfo> parts = rewrite.parts();
-      if (!parts.isEmpty()) {
-        rewrite.replaceWithCold(parts, upload(rewrite, table, parts));
+    try (TableRewrite rewrite = shard.rewrite(table, new Cancellation())) {
+      if (!rewrite.parts().isEmpty()) {
+        demote(rewrite, () -> {});
       }
     }
   }
 
   void promote(ShardStore shard, Table table) {
-    try (TableRewrite rewrite = shard.rewrite(table)) {
+    try (TableRewrite rewrite = shard.rewrite(table, new Cancellation())) {
       for (PartInfo part : rewrite.parts()) {
         if (part.cold() != null) {
-          rewrite.promote(part, new Cancellation());
+          rewrite.promote(part);
         }
       }
     }

@@ -15,7 +15,6 @@ import skein.core.error.SqlState;
 import skein.core.value.Datum;
 import skein.engine.block.RowGroup;
 import skein.engine.pipeline.Cancellation;
-import skein.storage.part.ColdObject;
 
 class RewriteTest extends ShardFixture {
   @Test
@@ -24,7 +23,7 @@ class RewriteTest extends ShardFixture {
     reopen();
     for (long id = 0; id < 1000; id++) {
       insert(shard, TABLE, id, id + 1, id + 1);
-      shard.maintenance().catchUp();
+      shard.maintenance().catchUp(Rows.NEVER);
     }
 
     assertThat(info().stashRows()).isLessThan(16);
@@ -38,16 +37,16 @@ class RewriteTest extends ShardFixture {
 
   @Test
   void aFullStashSlowsWritesButRefusesNone() {
-    thresholds = new Thresholds(1000, 1000, 1000, 1 << 20, 5000, 1 << 20);
+    thresholds = new Thresholds(1000, 1000, 1000, 1 << 20, 1000, 1 << 20);
     reopen();
     for (long id = 0; id < 50; id++) {
       insert(shard, Rows.table(id % 5), id, id + 1, id + 1);
     }
-    assertThat(stashBytes()).isBetween(5000L, 6000L);
+    assertThat(stashBytes()).isBetween(1000L, 1500L);
 
-    shard.maintenance().catchUp();
+    shard.maintenance().catchUp(Rows.NEVER);
 
-    assertThat(stashBytes()).isLessThanOrEqualTo(2500);
+    assertThat(stashBytes()).isLessThanOrEqualTo(500);
     assertThat(shard.tables()).hasSize(5).allMatch(table -> table.rowCount() == 10);
   }
 
@@ -57,14 +56,14 @@ class RewriteTest extends ShardFixture {
       insert(shard, TABLE, id, id + 1, id + 1);
     }
     shard.advanceFloor(5);
-    shard.rewrite(TABLE).close();
+    shard.rewrite(TABLE, new Cancellation()).close();
     reopen();
     insert(shard, TABLE, 10, 11, 11);
-    shard.rewrite(TABLE).close();
+    shard.rewrite(TABLE, new Cancellation()).close();
 
     assertThat(scan(shard, TABLE, 5)).isEqualTo(ids(0, 5));
     assertThat(scan(shard, TABLE, 6)).isEqualTo(ids(0, 6));
-    assertFails(SqlState.SERIALIZATION_FAILURE, () -> scan(shard, TABLE, 4));
+    assertFails(SqlState.SNAPSHOT_TOO_OLD, () -> scan(shard, TABLE, 4));
   }
 
   @Test
@@ -79,7 +78,7 @@ class RewriteTest extends ShardFixture {
         .singleElement()
         .satisfies(part -> assertThat(part.cold().descriptor()).containsExactly(1, 2, 3));
     assertThat(disk.bytes(partFiles().getFirst()).length).isLessThan(4000);
-    try (TableRead read = shard.read(TABLE.id(), 1, _ -> false)) {
+    try (TableRead read = shard.read(TABLE.id(), Visibility.at(1, _ -> false), null)) {
       assertThat(read.rowGroups().get(1).bounds(Rows.ID).min())
           .isEqualTo(Datum.of(RowGroup.MAX_ROWS));
       assertThat(objects.fetches).hasValue(0);
@@ -98,13 +97,19 @@ class RewriteTest extends ShardFixture {
   @Test
   void anObjectIsCollectedOnlyWhenNothingUsesIt() {
     insert(shard, TABLE, 0, 5, 1);
-    try (TableRewrite rewrite = shard.rewrite(TABLE)) {
-      var _ = objects.upload(rewrite, TABLE, rewrite.parts());
-      rewrite.replaceWithCold(rewrite.parts(), objects.upload(rewrite, TABLE, rewrite.parts()));
-      objects.collect(shard);
-      assertThat(objects.locations()).hasSize(2);
+    try (TableRewrite rewrite = shard.rewrite(TABLE, new Cancellation())) {
+      assertFails(
+          SqlState.IO_ERROR,
+          () ->
+              objects.demote(
+                  rewrite,
+                  () -> {
+                    throw SqlError.of(SqlState.IO_ERROR, "no reply");
+                  }));
+      objects.demote(rewrite, () -> objects.collect(shard));
+      assertThat(objects.locations()).containsExactly("object-2");
     }
-    try (TableRead read = shard.read(TABLE.id(), 1, _ -> false)) {
+    try (TableRead read = shard.read(TABLE.id(), Visibility.at(1, _ -> false), null)) {
       shard.dropTable(TABLE.id());
       objects.collect(shard);
       assertThat(objects.locations()).containsExactly("object-2");
@@ -130,10 +135,9 @@ class RewriteTest extends ShardFixture {
   @Test
   void aMoveFailsIfItsTableIsDropped() {
     insert(shard, TABLE, 0, 5, 1);
-    try (TableRewrite rewrite = shard.rewrite(TABLE)) {
+    try (TableRewrite rewrite = shard.rewrite(TABLE, new Cancellation())) {
       shard.dropTable(TABLE.id());
-      ColdObject object = objects.upload(rewrite, TABLE, rewrite.parts());
-      assertFails(SqlState.UNDEFINED_TABLE, () -> rewrite.replaceWithCold(rewrite.parts(), object));
+      assertFails(SqlState.UNDEFINED_TABLE, () -> objects.demote(rewrite, () -> {}));
     }
     objects.collect(shard);
 
@@ -148,9 +152,8 @@ class RewriteTest extends ShardFixture {
     objects.demote(shard, TABLE);
     var cancellation = new Cancellation();
     cancellation.cancel(SqlError.of(SqlState.QUERY_CANCELED, "cancelled"));
-    try (TableRewrite rewrite = shard.rewrite(TABLE)) {
-      assertFails(
-          SqlState.QUERY_CANCELED, () -> rewrite.promote(rewrite.parts().getFirst(), cancellation));
+    try (TableRewrite rewrite = shard.rewrite(TABLE, cancellation)) {
+      assertFails(SqlState.QUERY_CANCELED, () -> rewrite.promote(rewrite.parts().getFirst()));
     }
 
     assertThat(info().coldBytes()).isPositive();

@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import skein.core.catalog.Table;
+import skein.storage.index.IndexCache;
 import skein.storage.part.BlockCache;
 
 /// A shard on a disk in memory, whose background work runs only when a test asks for it.
@@ -33,7 +35,11 @@ abstract class ShardFixture {
   }
 
   final Shard open() {
-    return new Shard(DIRECTORY, new StorageContext(disk, cache, objects, writeMemory), thresholds);
+    return new Shard(
+        DIRECTORY,
+        0,
+        new StorageContext(disk, cache, new IndexCache(1 << 20), objects, writeMemory),
+        thresholds);
   }
 
   final void reopen() {
@@ -42,11 +48,16 @@ abstract class ShardFixture {
   }
 
   final void crash() {
+    shard.sync();
     disk.failAt(0, FaultyDisk.Fault.CUT);
     shard.close();
     disk.heal();
     disk.losePower();
     shard = open();
+  }
+
+  final void settle() {
+    shard.maintenance().catchUp(Duration.ZERO);
   }
 
   final TableInfo info() {

@@ -22,7 +22,7 @@ class TransactionTest extends ShardFixture {
   @ValueSource(ints = {3, MANY})
   void rowsShowFromTheirCommitOn(int count) {
     Rows.write(shard, "t", TABLE, batch(ids(0, count)));
-    try (TableRead read = shard.read(TABLE.id(), LATEST, _ -> true)) {
+    try (TableRead read = shard.read(TABLE.id(), Visibility.at(LATEST, _ -> true), null)) {
       assertThat(read.rowGroups()).isEmpty();
     }
     shard.prepare("t");
@@ -30,7 +30,7 @@ class TransactionTest extends ShardFixture {
 
     assertThat(shard.inDoubt()).containsExactly("t");
     assertThat(scan(shard, TABLE, LATEST)).isEmpty();
-    try (TableRead read = shard.read(TABLE.id(), 10, "t"::equals)) {
+    try (TableRead read = shard.read(TABLE.id(), Visibility.at(10, "t"::equals), null)) {
       assertThat(scan(read.rowGroups())).isEqualTo(ids(0, count));
     }
     shard.commit("t", 10);
@@ -49,7 +49,7 @@ class TransactionTest extends ShardFixture {
     shard.prepare("t");
     shard.begin("t");
     shard.prepare("t");
-    assertFails(SqlState.SERIALIZATION_FAILURE, () -> shard.writer("t", Rows.memory()));
+    assertFails(SqlState.SERIALIZATION_FAILURE, () -> shard.begin("t").insert(TABLE, 1));
     shard.commit("t", 5);
     shard.commit("t", 5);
     shard.abort("t");
@@ -69,9 +69,8 @@ class TransactionTest extends ShardFixture {
   @Test
   void abortFailsRunningWritersAndFreesAll() {
     var budget = new MemoryBudget(1 << 30);
-    shard.begin("t");
-    ShardWriter writer = shard.writer("t", budget.openAccount());
-    writer.write(TABLE, batch(ids(0, MANY)));
+    Insertion.Writer writer = shard.begin("t").insert(TABLE, 0).writer(budget.openAccount());
+    writer.write(batch(ids(0, MANY)));
     assertThat(budget.usedBytes()).isPositive();
 
     shard.abort("t");
@@ -83,8 +82,7 @@ class TransactionTest extends ShardFixture {
 
   @Test
   void refusesToPrepareOrCommitTooEarly() {
-    shard.begin("t");
-    shard.writer("t", Rows.memory()).write(TABLE, batch(ids(0, 3)));
+    shard.begin("t").insert(TABLE, 0).writer(Rows.memory()).write(batch(ids(0, 3)));
 
     assertFails(SqlState.INTERNAL_ERROR, () -> shard.commit("t", 5));
     assertFails(SqlState.INTERNAL_ERROR, () -> shard.prepare("t"));
@@ -99,6 +97,7 @@ class TransactionTest extends ShardFixture {
     disk.setFull(false);
 
     assertFails(SqlState.DISK_FULL, () -> shard.prepare("t"));
+    shard.abort("t");
     assertThat(partFiles()).isEmpty();
     insert(shard, TABLE, 3, 6, 2);
     assertThat(scan(shard, TABLE, LATEST)).isEqualTo(ids(0, 6));
@@ -151,7 +150,7 @@ class TransactionTest extends ShardFixture {
   @Test
   void aReadKeepsTheFilesOfADroppedTable() {
     insert(shard, TABLE, 0, MANY, 7);
-    try (TableRead read = shard.read(TABLE.id(), LATEST, _ -> false)) {
+    try (TableRead read = shard.read(TABLE.id(), Visibility.at(LATEST, _ -> false), null)) {
       shard.dropTable(TABLE.id());
       assertThat(shard.tables()).isEmpty();
       assertThat(scan(read.rowGroups())).isEqualTo(ids(0, MANY));

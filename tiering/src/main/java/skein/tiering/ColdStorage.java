@@ -1,19 +1,20 @@
 package skein.tiering;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import skein.core.catalog.Column;
 import skein.core.catalog.Table;
 import skein.core.catalog.Tablespace;
 import skein.core.error.SqlError;
-import skein.engine.block.RowGroup;
 import skein.engine.pipeline.Cancellation;
-import skein.engine.vector.Batch;
 import skein.federation.location.Locations;
 import skein.federation.location.ObjectStore;
 import skein.federation.parquet.ParquetLayout;
@@ -29,6 +30,12 @@ import skein.storage.part.PartReader;
 public final class ColdStorage implements ColdObject.Opener, AutoCloseable {
   /// Parts are joined into objects of about this size, which is also the most work a crash undoes.
   private static final long OBJECT_BYTES = 128 << 20;
+
+  /// An index of a cold part is sorted in memory.
+  private static final long OBJECT_ROWS = 4 << 20;
+
+  /// The share of dead rows at which the background job should [#vacuum] an object.
+  public static final double WASTEFUL_SHARE = 0.2;
 
   private static final Logger LOG = LoggerFactory.getLogger(ColdStorage.class);
 
@@ -69,15 +76,46 @@ public final class ColdStorage implements ColdObject.Opener, AutoCloseable {
       Table table,
       @Nullable Tablespace target,
       Cancellation cancellation) {
-    try (TableRewrite rewrite = store.rewrite(table)) {
+    try (TableRewrite rewrite = store.rewrite(table, cancellation)) {
       List<PartInfo> misplaced =
           rewrite.parts().stream().filter(part -> !isIn(part, target)).toList();
       if (target == null) {
-        misplaced.forEach(part -> rewrite.promote(part, cancellation));
+        misplaced.forEach(rewrite::promote);
       } else {
         for (List<PartInfo> parts : joinSmall(misplaced)) {
           ObjectName name = ObjectName.create(target, clusterId, table.id(), shard, epoch);
-          demote(rewrite, table, parts, name, stores.of(target), cancellation);
+          demote(rewrite, table, parts, name, stores.of(target));
+        }
+      }
+    } finally {
+      collect(store);
+    }
+  }
+
+  /// Writes the cold objects of `table` anew in which rows are dead, each in its own tablespace.
+  ///
+  /// @param share the least share of dead rows that is worth it; 0 for any
+  public void vacuum(
+      ShardStore store,
+      int shard,
+      long epoch,
+      Table table,
+      double share,
+      Cancellation cancellation) {
+    Set<Long> wasteful =
+        store.wastefulParts(table.id(), share).stream()
+            .filter(part -> part.cold() != null)
+            .map(PartInfo::id)
+            .collect(Collectors.toSet());
+    if (wasteful.isEmpty()) {
+      return;
+    }
+    try (TableRewrite rewrite = store.rewrite(table, cancellation)) {
+      for (PartInfo part : rewrite.parts()) {
+        if (wasteful.contains(part.id())) {
+          ObjectName old = ObjectName.parse(requireNonNull(part.cold()).location());
+          ObjectName name = old.sibling(clusterId, table.id(), shard, epoch);
+          demote(rewrite, table, List.of(part), name, stores.holding(old));
         }
       }
     } finally {
@@ -95,14 +133,19 @@ public final class ColdStorage implements ColdObject.Opener, AutoCloseable {
   private static List<List<PartInfo>> joinSmall(List<PartInfo> parts) {
     var objects = new ArrayList<List<PartInfo>>();
     long objectBytes = 0;
+    long objectRows = 0;
     for (PartInfo part : parts) {
       long partBytes = part.localBytes() + part.coldBytes();
-      if (objects.isEmpty() || objectBytes + partBytes > OBJECT_BYTES) {
+      if (objects.isEmpty()
+          || objectBytes + partBytes > OBJECT_BYTES
+          || objectRows + part.rowCount() > OBJECT_ROWS) {
         objects.add(new ArrayList<>());
         objectBytes = 0;
+        objectRows = 0;
       }
       objects.getLast().add(part);
       objectBytes += partBytes;
+      objectRows += part.rowCount();
     }
     return objects;
   }
@@ -112,29 +155,19 @@ public final class ColdStorage implements ColdObject.Opener, AutoCloseable {
       Table table,
       List<PartInfo> parts,
       ObjectName name,
-      ObjectStore target,
-      Cancellation cancellation) {
-    rewrite.announceUpload(name.format());
-    ParquetLayout layout;
-    try (ObjectStore.Upload upload = target.create(name.key())) {
-      var writer = new ParquetObjectWriter(upload, table.columns(), table.compression());
-      for (PartInfo part : parts) {
-        for (RowGroup group : rewrite.rowGroups(part)) {
-          cancellation.check();
-          writer.write(read(group, table.columns()));
-        }
-      }
-      layout = writer.finish();
-      upload.commit();
-    }
-    rewrite.replaceWithCold(
-        parts, new ColdObject(name.format(), layout.toBytes(), layout.sizeBytes()));
-  }
-
-  private static Batch read(RowGroup group, List<Column> columns) {
-    group.prefetch(columns);
-    return new Batch(
-        group.rowCount(), columns.stream().map(column -> group.read(column).toVector()).toList());
+      ObjectStore target) {
+    rewrite.demote(
+        parts,
+        name.format(),
+        (columns, groups) -> {
+          try (ObjectStore.Upload upload = target.create(name.key())) {
+            var writer = new ParquetObjectWriter(upload, columns, table.compression());
+            groups.forEachRemaining(writer::write);
+            ParquetLayout layout = writer.finish();
+            upload.commit();
+            return new ColdObject(name.format(), layout.toBytes(), layout.sizeBytes());
+          }
+        });
   }
 
   /// Deletes the objects that the shard no longer needs: those of dropped tables, replaced parts

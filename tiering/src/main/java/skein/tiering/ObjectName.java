@@ -21,9 +21,18 @@ record ObjectName(String tablespace, String location, String key) {
 
   static ObjectName create(
       Tablespace tablespace, String clusterId, long tableId, int shard, long epoch) {
-    String file = "shard-" + shard + "-epoch-" + epoch + "-" + UUID.randomUUID() + ".parquet";
     return new ObjectName(
-        tablespace.name(), tablespace.location(), clusterId + "/table-" + tableId + "/" + file);
+        tablespace.name(), tablespace.location(), newKey(clusterId, tableId, shard, epoch));
+  }
+
+  /// A new name in the same tablespace.
+  ObjectName sibling(String clusterId, long tableId, int shard, long epoch) {
+    return new ObjectName(tablespace, location, newKey(clusterId, tableId, shard, epoch));
+  }
+
+  private static String newKey(String clusterId, long tableId, int shard, long epoch) {
+    String file = "shard-" + shard + "-epoch-" + epoch + "-" + UUID.randomUUID() + ".parquet";
+    return clusterId + "/table-" + tableId + "/" + file;
   }
 
   static ObjectName parse(String text) {

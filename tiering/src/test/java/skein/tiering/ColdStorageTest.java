@@ -31,6 +31,7 @@ import skein.core.error.SqlState;
 import skein.engine.block.RowGroup;
 import skein.engine.pipeline.Cancellation;
 import skein.storage.TableRead;
+import skein.storage.Visibility;
 
 /// A real shard, with its cold parts on S3Proxy.
 class ColdStorageTest {
@@ -160,7 +161,8 @@ class ColdStorageTest {
     long snapshot = segment.insert(0, 10);
     segment.insert(10, 20);
     segment.move(cold);
-    try (TableRead read = segment.store.read(Segment.TABLE.id(), snapshot, _ -> false)) {
+    try (TableRead read =
+        segment.store.read(Segment.TABLE.id(), Visibility.at(snapshot, _ -> false), null)) {
       assertThat(Segment.rows(read)).isEqualTo(Segment.rows(0, 10));
     }
   }

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -27,11 +28,12 @@ import skein.engine.memory.MemoryBudget;
 import skein.engine.pipeline.Cancellation;
 import skein.engine.vector.Batch;
 import skein.federation.location.Locations;
+import skein.storage.Insertion;
 import skein.storage.ShardStore;
-import skein.storage.ShardWriter;
 import skein.storage.StorageContext;
 import skein.storage.TableInfo;
 import skein.storage.TableRead;
+import skein.storage.Visibility;
 import skein.storage.disk.Disk;
 import skein.storage.part.BlockCache;
 
@@ -63,6 +65,7 @@ final class Segment implements AutoCloseable {
     store =
         ShardStore.open(
             directory,
+            0,
             new StorageContext(fuse.guard(Disk.local()), new BlockCache(64 << 20), cold));
   }
 
@@ -81,12 +84,14 @@ final class Segment implements AutoCloseable {
   long insert(int from, int to) {
     String transaction = UUID.randomUUID().toString();
     long timestamp = store.highestTimestamp() + 1;
-    store.begin(transaction);
-    ShardWriter writer = store.writer(transaction, new MemoryBudget(1 << 30).openAccount());
-    writer.write(TABLE, Batch.ofRows(TABLE.types(), rows(from, to)));
+    Insertion insertion = store.begin(transaction).insert(TABLE, 0);
+    Insertion.Writer writer = insertion.writer(new MemoryBudget(1 << 30).openAccount());
+    writer.write(Batch.ofRows(TABLE.types(), rows(from, to)));
     writer.finish();
+    insertion.completeCopy();
     store.prepare(transaction);
     store.commit(transaction, timestamp);
+    store.sync();
     return timestamp;
   }
 
@@ -95,7 +100,7 @@ final class Segment implements AutoCloseable {
   }
 
   TableRead read() {
-    return store.read(TABLE.id(), store.highestTimestamp(), _ -> false);
+    return store.read(TABLE.id(), Visibility.at(store.highestTimestamp(), _ -> false), null);
   }
 
   List<List<Datum>> rows() {
@@ -113,7 +118,10 @@ final class Segment implements AutoCloseable {
           new Batch(
               group.rowCount(),
               TABLE.columns().stream().map(column -> group.read(column).toVector()).toList());
-      IntStream.range(0, batch.rowCount()).mapToObj(batch::row).forEach(rows::add);
+      long[] live = group.liveRows();
+      (live == null ? IntStream.range(0, batch.rowCount()) : BitSet.valueOf(live).stream())
+          .mapToObj(batch::row)
+          .forEach(rows::add);
     }
     rows.sort(Comparator.comparingLong(row -> row.getFirst().asLong()));
     return rows;

@@ -12,17 +12,20 @@ public final class Candidates {
 
   private Candidates() {}
 
-  public static Candidates of(IndexSearch search, Function<IndexSearch.Key, RowIndex> indexes) {
+  public static Candidates of(
+      IndexSearch search, Function<IndexSearch.Key, ? extends Searchable> indexes) {
     var found = new Candidates();
     switch (search) {
       case IndexSearch.Lookup(var key, var ranges) -> {
-        RowIndex index = indexes.apply(key);
+        Searchable index = indexes.apply(key);
         ranges.forEach(
             range ->
                 index.search(
                     range,
                     position ->
-                        found.rowsOf(Entries.groupOf(position)).set(Entries.rowOf(position))));
+                        found
+                            .rowsOf(Searchable.groupOf(position))
+                            .set(Searchable.rowOf(position))));
       }
       case IndexSearch.AnyOf(var searches) ->
           searches.forEach(part -> found.addAll(of(part, indexes)));
@@ -38,14 +41,18 @@ public final class Candidates {
     return found;
   }
 
+  public boolean isEmpty() {
+    return rowsByGroup.isEmpty();
+  }
+
   /// The row groups that have any, in order.
   public int[] groups() {
     return rowsByGroup.keySet().stream().mapToInt(Integer::intValue).toArray();
   }
 
-  /// A new bitmap, in the form of [RowGroup#liveRows].
-  public long[] rows(int group) {
-    return rowsByGroup.getOrDefault(group, new BitSet(0)).toLongArray();
+  /// In order.
+  public int[] rows(int group) {
+    return rowsOf(group).stream().toArray();
   }
 
   private BitSet rowsOf(int group) {

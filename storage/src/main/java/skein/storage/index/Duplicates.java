@@ -22,8 +22,8 @@ import skein.engine.vector.FixedVector;
 public final class Duplicates {
   /// A row, in the index that has the position `index` among the fresh ones and then the others.
   public record Entry(int index, int group, int row) {
-    private static Entry at(int index, long position) {
-      return new Entry(index, Entries.groupOf(position), Entries.rowOf(position));
+    public static Entry at(int index, long position) {
+      return new Entry(index, Searchable.groupOf(position), Searchable.rowOf(position));
     }
   }
 
@@ -73,7 +73,8 @@ public final class Duplicates {
 
   private void check(Batch batch) {
     List<Integer> overlapping = overlapping(batch);
-    List<IndexBloom> blooms = overlapping.stream().map(other -> others.get(other).bloom()).toList();
+    List<RowIndex.Cursor> cursors =
+        overlapping.stream().map(other -> others.get(other).new Cursor()).toList();
     long[] hashes = overlapping.isEmpty() ? new long[0] : entries.hashes(batch);
     long[] indexes = ((FixedVector) batch.columns().getLast()).values();
     for (int row = 0; row < batch.rowCount(); row++) {
@@ -83,13 +84,11 @@ public final class Duplicates {
         if (key.size() < entries.keyWidth()) {
           continue;
         }
-        for (int next = 0; next < blooms.size(); next++) {
+        for (int next = 0; next < cursors.size(); next++) {
           int other = overlapping.get(next);
-          if (blooms.get(next).mayHold(hashes[row])) {
-            others
-                .get(other)
-                .scan(key, key, position -> rows.add(Entry.at(freshCount + other, position)));
-          }
+          cursors
+              .get(next)
+              .find(key, hashes[row], position -> rows.add(Entry.at(freshCount + other, position)));
         }
       }
       rows.add(Entry.at((int) indexes[row], entries.position(batch, row)));

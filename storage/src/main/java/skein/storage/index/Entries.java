@@ -7,7 +7,6 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import skein.core.catalog.Column;
-import skein.core.plan.IndexSearch;
 import skein.core.plan.SortKey;
 import skein.core.type.SqlType;
 import skein.core.value.Datum;
@@ -24,11 +23,11 @@ import skein.engine.vector.Vector;
 final class Entries {
   static final int PAGE_ROWS = 1024;
 
-  private final IndexSearch.Key key;
+  private final IndexKey key;
   private final List<SqlType> keyTypes;
   private final List<SqlType> types;
 
-  Entries(IndexSearch.Key key) {
+  Entries(IndexKey key) {
     this.key = key;
     this.keyTypes = key.columns().stream().map(Column::type).toList();
     this.types =
@@ -53,20 +52,12 @@ final class Entries {
         .toList();
   }
 
-  static int groupOf(long position) {
-    return (int) (position / RowGroup.MAX_ROWS);
-  }
-
-  static int rowOf(long position) {
-    return (int) (position % RowGroup.MAX_ROWS);
-  }
-
   long position(Batch entries, int row) {
     return ((FixedVector) entries.column(keyWidth())).values()[row];
   }
 
   /// The entries of all rows of `groups`, sorted and cut into pages.
-  List<Batch> pagesOf(List<RowGroup> groups) {
+  List<Batch> pagesOf(List<? extends RowGroup> groups) {
     var builder = new BatchBuilder(types, groups.stream().mapToInt(RowGroup::rowCount).sum());
     for (int group = 0; group < groups.size(); group++) {
       builder.append(entriesOf(groups.get(group), (long) group * RowGroup.MAX_ROWS));

@@ -1,16 +1,24 @@
 package skein.storage.index;
 
+import com.google.common.collect.Lists;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
 import skein.engine.vector.Batch;
 
-/// A Bloom filter of an index's whole keys. A table has many parts and a key is in few, so most
-/// lookups end here without reading a page.
+/// A Bloom filter of the whole keys in some neighboring pages of an index. A table has many parts
+/// and a key is in few, so most lookups end here without reading a page.
 record IndexBloom(long[] words) {
   private static final int KEYS_PER_WORD = 5;
 
-  static IndexBloom of(Entries entries, List<Batch> pages) {
+  /// Few enough that reading a filter costs about as much as reading a page.
+  static final int PAGES = 16;
+
+  static List<IndexBloom> allOf(Entries entries, List<Batch> pages) {
+    return Lists.partition(pages, PAGES).stream().map(some -> of(entries, some)).toList();
+  }
+
+  private static IndexBloom of(Entries entries, List<Batch> pages) {
     var bloom =
         new IndexBloom(
             new long[1 + pages.stream().mapToInt(Batch::rowCount).sum() / KEYS_PER_WORD]);

@@ -16,7 +16,7 @@ import skein.storage.encoding.ByteInput;
 import skein.storage.encoding.ByteOutput;
 import skein.storage.encoding.DenseColumn;
 
-/// A stored index, as `docs/formats.md` describes it: the pages, the Bloom filter, a footer and a
+/// A stored index, as `docs/formats.md` describes it: the pages, the Bloom filters, a footer and a
 /// trailer.
 final class IndexFile {
   private static final int VERSION = 1;
@@ -31,7 +31,7 @@ final class IndexFile {
   private final Runnable onDamage;
   private final long fileBytes;
 
-  /// Where each section starts, and where the last ends. The Bloom filter follows the pages.
+  /// Where each section starts, and where the last ends. The Bloom filters follow the pages.
   private final long[] offsets;
 
   private final int[] checksums;
@@ -96,12 +96,14 @@ final class IndexFile {
     try (ShardDirectory.Appender file = directory.append(name, 0)) {
       var footer = new ByteOutput(pages.size());
       var pending = new ByteArrayOutputStream();
-      footer.writeUnsigned(pages.size() + 1L);
-      for (int section = 0; section <= pages.size(); section++) {
+      List<IndexBloom> blooms = IndexBloom.allOf(entries, pages);
+      int sectionCount = pages.size() + blooms.size();
+      footer.writeUnsigned(sectionCount);
+      for (int section = 0; section < sectionCount; section++) {
         byte[] bytes =
             section < pages.size()
                 ? encode(entries, pages.get(section))
-                : IndexBloom.of(entries, pages).toBytes();
+                : blooms.get(section - pages.size()).toBytes();
         footer.writeUnsigned(bytes.length);
         footer.writeInt(Checksum.of(bytes));
         pending.writeBytes(bytes);
@@ -138,8 +140,8 @@ final class IndexFile {
         this, number, Batch.class, () -> decode(new ByteInput(read(number))), Batch::sizeBytes);
   }
 
-  private IndexBloom bloom() {
-    int section = checksums.length - 1;
+  private IndexBloom bloom(int number) {
+    int section = index.pageCount() + number;
     return cache.get(
         this,
         section,

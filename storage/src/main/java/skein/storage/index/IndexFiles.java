@@ -11,25 +11,29 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import skein.core.error.SqlError;
-import skein.core.plan.IndexSearch;
 import skein.engine.block.RowGroup;
+import skein.engine.vector.Batch;
 import skein.storage.disk.ShardDirectory;
 
 /// The stored indexes of one part. Any thread may call.
 public final class IndexFiles {
   private static final Pattern NAME = Pattern.compile("(\\d{1,18})-[-\\w]+\\.index(\\.new)?");
+  private static final String UNFINISHED = ".new";
 
   private final ShardDirectory directory;
   private final IndexCache cache;
   private final long partId;
   private final int partChecksum;
-  private final Supplier<List<RowGroup>> rows;
+  private final Supplier<List<? extends RowGroup>> rows;
+
+  /// By [IndexKey#name].
   private final Map<String, IndexFile> open = new ConcurrentHashMap<>();
 
-  /// Held while a file is opened, built or removed; searches of open ones go on.
-  private final Object changing = new Object();
+  /// The names of the files that there may be.
+  private final Set<String> stored = ConcurrentHashMap.newKeySet();
+
+  /// Held while a file is opened or built; searches of open ones go on.
+  private final Object opening = new Object();
 
   /// @param rows all rows of the part, live or not
   public IndexFiles(
@@ -37,7 +41,7 @@ public final class IndexFiles {
       IndexCache cache,
       long partId,
       int partChecksum,
-      Supplier<List<RowGroup>> rows) {
+      Supplier<List<? extends RowGroup>> rows) {
     this.directory = directory;
     this.cache = cache;
     this.partId = partId;
@@ -51,42 +55,40 @@ public final class IndexFiles {
     return name.matches() ? OptionalLong.of(Long.parseLong(name.group(1))) : OptionalLong.empty();
   }
 
+  /// Takes over a file that was found when the shard was opened.
+  public void adopt(String fileName) {
+    if (fileName.endsWith(UNFINISHED)) {
+      directory.delete(fileName);
+    } else {
+      stored.add(fileName);
+    }
+  }
+
   /// Builds the index if it is not stored. The caller has the part pinned.
-  public RowIndex get(IndexSearch.Key key) {
-    String name = nameOf(key);
-    IndexFile known = open.get(name);
+  public RowIndex get(IndexKey key) {
+    IndexFile known = open.get(key.name());
     if (known != null) {
       return known.index();
     }
-    synchronized (changing) {
-      IndexFile file =
-          open.containsKey(name) ? open.get(name) : openOrBuild(name, new Entries(key));
-      open.put(name, file);
+    synchronized (opening) {
+      known = open.get(key.name());
+      IndexFile file = known != null ? known : openOrBuild(key);
+      open.put(key.name(), file);
       return file.index();
     }
   }
 
-  /// Deletes all other indexes of the part, which no read may still use.
-  public void retainOnly(Collection<IndexSearch.Key> keys) {
-    Set<String> kept = keys.stream().map(this::nameOf).collect(Collectors.toSet());
-    synchronized (changing) {
-      stored()
-          .filter(name -> !kept.contains(name))
-          .forEach(
-              name -> {
-                Optional.ofNullable(open.remove(name)).ifPresent(IndexFile::evict);
-                directory.delete(name);
-              });
-    }
+  /// Deletes all other indexes of the part, which no read may still use. Never fails: a file that
+  /// is left behind is found again when the shard is next opened.
+  public void retainOnly(Collection<IndexKey> keys) {
+    Set<String> kept = keys.stream().map(key -> fileName(key.name())).collect(Collectors.toSet());
+    open.keySet().stream().filter(key -> !kept.contains(fileName(key))).forEach(this::close);
+    stored.stream().filter(name -> !kept.contains(name)).forEach(this::delete);
   }
 
-  /// Never fails: a file that is left behind is an orphan.
-  public void deleteAll() {
-    try {
-      retainOnly(List.of());
-    } catch (SqlError _) {
-      open.values().forEach(IndexFile::evict);
-    }
+  /// Drops the pages of all from the cache.
+  public void evict() {
+    open.values().forEach(IndexFile::evict);
   }
 
   /// The size of those that have been used since the shard was opened.
@@ -94,37 +96,52 @@ public final class IndexFiles {
     return open.values().stream().mapToLong(IndexFile::fileBytes).sum();
   }
 
-  private IndexFile openOrBuild(String name, Entries entries) {
+  private IndexFile openOrBuild(IndexKey key) {
+    String name = fileName(key.name());
+    var entries = new Entries(key);
     Runnable onDamage =
         () -> {
-          directory.delete(name);
-          open.remove(name);
+          delete(name);
+          open.remove(key.name());
         };
-    IndexFile stored =
-        stored().anyMatch(name::equals)
+    IndexFile file =
+        stored.contains(name)
             ? IndexFile.open(directory, name, entries, partChecksum, cache, onDamage)
             : null;
-    if (stored != null) {
-      return stored;
+    if (file == null) {
+      cache.limitingBuilds(() -> build(name, entries));
+      file = IndexFile.open(directory, name, entries, partChecksum, cache, onDamage);
     }
-    // The name need not be durable: an index that a crash takes away is built again.
-    IndexFile.write(directory, name + ".new", entries, partChecksum, entries.pagesOf(rows.get()));
-    directory.rename(name + ".new", name);
-    IndexFile built = IndexFile.open(directory, name, entries, partChecksum, cache, onDamage);
-    if (built == null) {
+    if (file == null) {
       throw directory.damaged(name, "it does not read back as it was written");
     }
-    return built;
+    return file;
   }
 
-  private Stream<String> stored() {
-    return directory.list().stream()
-        .filter(name -> name.startsWith(partId + "-") && NAME.matcher(name).matches());
+  private void build(String name, Entries entries) {
+    List<Batch> pages = entries.pagesOf(rows.get());
+    try {
+      IndexFile.write(directory, name + UNFINISHED, entries, partChecksum, pages);
+      // The name need not be durable: an index that a crash takes away is built again.
+      stored.add(name);
+      directory.rename(name + UNFINISHED, name);
+    } catch (RuntimeException | Error e) {
+      directory.delete(name + UNFINISHED);
+      delete(name);
+      throw e;
+    }
   }
 
-  private String nameOf(IndexSearch.Key key) {
-    var name = new StringBuilder().append(partId).append(key.hashed() ? "-hash" : "-btree");
-    key.columns().forEach(column -> name.append('-').append(column.id()));
-    return name.append(".index").toString();
+  private void close(String key) {
+    Optional.ofNullable(open.remove(key)).ifPresent(IndexFile::evict);
+  }
+
+  private void delete(String name) {
+    stored.remove(name);
+    directory.delete(name);
+  }
+
+  private String fileName(String key) {
+    return partId + "-" + key + ".index";
   }
 }

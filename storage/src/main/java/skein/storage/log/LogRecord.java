@@ -1,28 +1,50 @@
 package skein.storage.log;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import skein.storage.part.PartFile;
 import skein.storage.stash.StashedRows;
 
 /// One change to a shard. The names of these records and their components are the stored format.
 public sealed interface LogRecord {
-  /// New rows of one table.
-  record Addition(long tableId, List<PartFile> parts, List<StashedRows> stashed) {}
+  /// What a transaction does to one table.
+  ///
+  /// @param deleted a set of row ids
+  record Change(
+      long tableId, List<PartFile> parts, @Nullable StashedRows stashed, byte[] deleted) {}
+
+  /// @param timestamp from when on all its rows are visible
+  record CommittedPart(PartFile file, long timestamp) {}
 
   /// Opens a checkpoint with what outlives the rows it came from.
-  record Counters(long lastId, long highestTimestamp) implements LogRecord {}
+  record Counters(long lastId, long nextRowId, long highestTimestamp, long floor)
+      implements LogRecord {}
 
-  record Prepare(String transaction, List<Addition> additions) implements LogRecord {}
+  /// All that is committed of one table, in a checkpoint.
+  ///
+  /// @param deletes marks by commit timestamp
+  record Contents(long tableId, List<CommittedPart> parts, List<StashedRows> stash, byte[] deletes)
+      implements LogRecord {}
+
+  record Prepare(String transaction, long nextRowId, List<Change> changes) implements LogRecord {}
 
   record Commit(String transaction, long timestamp) implements LogRecord {}
 
   record Abort(String transaction) implements LogRecord {}
 
-  /// Swaps committed rows for the same rows in another form. In a checkpoint it only adds.
+  /// Swaps committed rows for the same rows in new parts.
   ///
-  /// @param removed ids of parts and of stashed rows
-  /// @param timestamp from when on all the added rows are visible
-  record Replace(List<Long> removed, Addition added, long timestamp) implements LogRecord {}
+  /// @param removedStashRows how many of the oldest stashed rows go
+  /// @param purged the ids of the deleted rows that the new parts leave out
+  /// @param floor the oldest snapshot that the new parts serve
+  record Replace(
+      long tableId,
+      List<Long> removedParts,
+      long removedStashRows,
+      List<CommittedPart> added,
+      byte[] purged,
+      long floor)
+      implements LogRecord {}
 
   record DropTable(long tableId) implements LogRecord {}
 

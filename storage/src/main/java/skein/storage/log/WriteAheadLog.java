@@ -33,6 +33,7 @@ public final class WriteAheadLog implements AutoCloseable {
   // Changed only by the thread that is writing.
   private @Nullable Appender file;
   private long frameNumber;
+  private RepeatedLayouts layouts = new RepeatedLayouts();
   private volatile long checkpointBytes;
   private volatile long tailBytes;
 
@@ -46,7 +47,9 @@ public final class WriteAheadLog implements AutoCloseable {
   public static WriteAheadLog replay(ShardDirectory directory, Consumer<LogRecord> sink) {
     List<String> names = directory.list();
     if (names.contains(LogFile.NAME)) {
-      return new WriteAheadLog(directory, LogFile.replay(directory, sink));
+      var layouts = new RepeatedLayouts();
+      return new WriteAheadLog(
+          directory, LogFile.replay(directory, record -> sink.accept(layouts.putBack(record))));
     }
     // Starting afresh would delete the parts as orphans.
     if (names.stream().anyMatch(PartDirectory::isPartFile)) {
@@ -133,6 +136,8 @@ public final class WriteAheadLog implements AutoCloseable {
     isWriting = true;
     lock.unlock();
     try {
+      layouts = isCheckpoint ? new RepeatedLayouts() : layouts;
+      records.replaceAll(layouts::leaveOut);
       byte[] frame = LogFile.frame(++frameNumber, records);
       if (isCheckpoint) {
         startFile(frame);

@@ -1,12 +1,14 @@
 package skein.storage.part;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import skein.core.catalog.Column;
 import skein.engine.vector.Vector;
 import skein.storage.disk.Checksum;
 import skein.storage.disk.ShardDirectory;
 import skein.storage.encoding.BlockCodec;
-import skein.storage.encoding.DenseColumn;
+import skein.storage.rowid.RowIds;
 
 /// Reads the blocks of a local part file, each checked against the checksum in the footer.
 record FileReader(ShardDirectory directory, String name, Footer footer) implements PartReader {
@@ -17,11 +19,11 @@ record FileReader(ShardDirectory directory, String name, Footer footer) implemen
 
   private Vector read(int group, Column column) {
     int rowCount = footer.groups().get(group).rowCount();
-    int index = footer.layout().indexOf(column.id());
-    if (index < 0) {
-      return DenseColumn.allNull(column.type(), rowCount).toVector();
+    Footer.BlockEntry block =
+        footer.groups().get(group).blocks().get(footer.layout().indexOf(column.id()));
+    if (column.id() == Column.ROW_ID.id() && block.length() == 0) {
+      return RowIds.consecutive(requireNonNull(block.bounds().min()).asLong(), rowCount);
     }
-    Footer.BlockEntry block = footer.groups().get(group).blocks().get(index);
     byte[] bytes = directory.read(name, block.offset(), block.length());
     if (Checksum.of(bytes) != block.checksum()) {
       throw directory

@@ -36,7 +36,7 @@ record Footer(Layout layout, List<Group> groups, List<byte[]> sketches) {
 
   record Group(int rowCount, List<BlockEntry> blocks) {}
 
-  /// @param length 0 if the values are in a cold object
+  /// @param length 0 if the values are in a cold object, or are consecutive row ids
   record BlockEntry(long offset, int length, int checksum, Bounds bounds) {}
 
   byte[] encode() {
@@ -135,19 +135,10 @@ record Footer(Layout layout, List<Group> groups, List<byte[]> sketches) {
     };
   }
 
-  Bounds bounds(int group, int columnId) {
-    int index = layout.indexOf(columnId);
-    return index < 0
-        ? new Bounds(null, null, groups.get(group).rowCount())
-        : groups.get(group).blocks().get(index).bounds();
-  }
-
-  /// Describes all rows of one column.
+  /// Describes all rows of one stored column.
   ColumnStatistics statistics(Column column) {
-    List<Bounds> bounds =
-        IntStream.range(0, groups.size()).mapToObj(group -> bounds(group, column.id())).toList();
     int index = layout.indexOf(column.id());
-    return Summaries.statistics(
-        column.type(), bounds, index < 0 ? new byte[0] : sketches.get(index));
+    List<Bounds> bounds = groups.stream().map(group -> group.blocks().get(index).bounds()).toList();
+    return Summaries.statistics(column.type(), bounds, sketches.get(index));
   }
 }

@@ -6,19 +6,19 @@ import java.util.Collections;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import skein.core.catalog.Column;
 import skein.core.catalog.ColumnStatistics;
 import skein.core.catalog.TableStatistics;
-import skein.engine.block.RowGroup;
-import skein.engine.vector.Batch;
 import skein.engine.vector.Vector;
+import skein.storage.index.IndexFiles;
+import skein.storage.index.IndexKey;
+import skein.storage.index.RowIndex;
+import skein.storage.index.Searchable;
 
-/// A part, hot or cold. It lives while it is pinned: once by the shard's state, and once by each
-/// read. The last release deletes its file and drops its cached blocks.
+/// A part, hot or cold. It lives while it is pinned: once by its owner, who is the shard's state in
+/// the end, and once by each read. The last release deletes its files and drops its cached blocks.
 ///
 /// The footer is read at first use, so that opening a shard is quick and a damaged part fails only
 /// those who need it.
@@ -26,43 +26,46 @@ public final class Part implements StoredRows {
   private final PartDirectory parts;
   private final PartFile file;
   private final AtomicInteger pins = new AtomicInteger(1);
+  private final IndexFiles indexes;
   private final Supplier<Footer> footer;
   private final Supplier<PartReader> values;
-  private final Supplier<List<RowGroup>> rowGroups;
+  private final Supplier<List<StoredGroup>> groups;
   private final Supplier<TableStatistics> statistics;
   private volatile boolean wasScanned;
 
-  public Part(PartDirectory parts, PartFile file) {
+  Part(PartDirectory parts, PartFile file) {
     this.parts = parts;
     this.file = file;
     ColdObject cold = file.cold();
+    indexes =
+        new IndexFiles(
+            parts.directory(),
+            parts.indexCache(),
+            file.id(),
+            file.footerChecksum(),
+            this::uncachedGroups);
     footer = Suppliers.memoize(() -> Footer.read(parts.directory(), file));
     values = Suppliers.memoize(() -> cold == null ? localReader() : parts.coldOpener().open(cold));
-    rowGroups = Suppliers.memoize(this::makeRowGroups);
+    groups = Suppliers.memoize(this::makeGroups);
     statistics = Suppliers.memoize(this::makeStatistics);
-    parts.reserveId(file.id());
-    if (cold != null) {
-      parts.heldObjects().add(cold.location());
-    }
   }
 
   public PartFile file() {
     return file;
   }
 
-  @Override
+  /// Unique within the shard.
   public long id() {
     return file.id();
+  }
+
+  public boolean isCold() {
+    return file.cold() != null;
   }
 
   @Override
   public long rowCount() {
     return file.rowCount();
-  }
-
-  @Override
-  public long decodedBytes() {
-    return file.decodedBytes();
   }
 
   @Override
@@ -74,35 +77,30 @@ public final class Part implements StoredRows {
     return statistics.get();
   }
 
-  /// All rows, read through the cache.
-  public List<RowGroup> rowGroups() {
-    return rowGroups.get();
-  }
-
-  /// The rows that `snapshot` sees, given that it is too old to see them all.
-  public List<RowGroup> rowGroupsAt(long snapshot) {
-    return layout().isStamped()
-        ? rowGroups().stream()
-            .flatMap(group -> Stream.ofNullable(SelectedRows.visible(group, snapshot)))
-            .toList()
-        : List.of();
-  }
-
-  /// All rows, read past the cache.
-  public List<RowGroup> uncachedRowGroups() {
-    return IntStream.range(0, file.groupCount())
-        .<RowGroup>mapToObj(group -> new PartGroup.Uncached(this, group))
-        .toList();
+  @Override
+  public List<StoredGroup> groups() {
+    return groups.get();
   }
 
   @Override
-  public void copyTo(Consumer<Batch> sink, long timestamp) {
-    List<Column> columns = layout().columns();
-    for (int group = 0; group < file.groupCount(); group++) {
-      var vectors = new ArrayList<>(read(group, columns));
-      vectors.add(stamps(group, timestamp));
-      sink.accept(new Batch(footer().groups().get(group).rowCount(), vectors));
-    }
+  public List<StoredGroup> uncachedGroups() {
+    return IntStream.range(0, file.groupCount())
+        .<StoredGroup>mapToObj(group -> new PartGroup.Uncached(this, group))
+        .toList();
+  }
+
+  public IndexFiles indexes() {
+    return indexes;
+  }
+
+  @Override
+  public Searchable searchable(IndexKey key) {
+    return index(key);
+  }
+
+  @Override
+  public RowIndex index(IndexKey key) {
+    return indexes.get(key);
   }
 
   /// Only while someone else is known to hold a pin.
@@ -113,15 +111,14 @@ public final class Part implements StoredRows {
   public void release() {
     if (pins.decrementAndGet() == 0) {
       evict();
-      parts.directory().delete(PartFile.name(file.id()));
-      if (file.cold() != null) {
-        parts.heldObjects().remove(file.cold().location());
-      }
+      indexes.retainOnly(List.of());
+      parts.remove(this);
     }
   }
 
-  /// Drops the part's blocks from the cache.
+  /// Drops the part's blocks and index pages from the caches.
   public void evict() {
+    indexes.evict();
     if (wasScanned) {
       var keys = new ArrayList<BlockKey>();
       for (int group = 0; group < file.groupCount(); group++) {
@@ -137,29 +134,22 @@ public final class Part implements StoredRows {
     return footer.get();
   }
 
-  /// Commit timestamps are in the local file even of a cold part, so they are read on their own.
+  /// @param columns stored ones: some of the table's own, or one hidden column
   List<Vector> read(int group, List<Column> columns) {
-    boolean isStamps = columns.equals(List.of(Layout.COMMITTED_AT));
-    return (isStamps ? localReader() : values.get()).read(group, columns);
-  }
-
-  Vector stamps(int group, long timestamp) {
-    return layout().isStamped()
-        ? read(group, List.of(Layout.COMMITTED_AT)).getFirst()
-        : StoredRows.stamps(footer().groups().get(group).rowCount(), timestamp);
+    return (columns.getFirst().id() < 0 ? localReader() : values.get()).read(group, columns);
   }
 
   private PartReader localReader() {
     return new FileReader(parts.directory(), PartFile.name(file.id()), footer());
   }
 
-  private List<RowGroup> makeRowGroups() {
-    List<RowGroup> groups =
+  private List<StoredGroup> makeGroups() {
+    List<StoredGroup> made =
         IntStream.range(0, file.groupCount())
-            .<RowGroup>mapToObj(group -> new PartGroup.Cached(this, group, parts.cache()))
+            .<StoredGroup>mapToObj(group -> new PartGroup.Cached(this, group, parts.cache()))
             .toList();
     wasScanned = true;
-    return groups;
+    return made;
   }
 
   private TableStatistics makeStatistics() {

@@ -2,29 +2,44 @@ package skein.storage.part;
 
 import com.google.common.collect.ConcurrentHashMultiset;
 import com.google.common.collect.Multiset;
+import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import skein.storage.disk.ShardDirectory;
+import skein.storage.index.IndexCache;
+import skein.storage.index.IndexFiles;
+import skein.storage.rowid.RowIds;
 
-/// What the parts of one shard share.
+/// The parts of one shard, and what they share.
 public final class PartDirectory {
   /// Parts that are being written beyond these are closed after each row group.
   private static final int MAX_OPEN_FILES = 64;
 
   private final ShardDirectory directory;
   private final BlockCache cache;
+  private final IndexCache indexCache;
   private final ColdObject.Opener coldOpener;
+  private final RowIds rowIds;
   private final AtomicLong lastId = new AtomicLong();
+  private final Map<Long, Part> parts = new ConcurrentHashMap<>();
   private final Semaphore openFiles = new Semaphore(MAX_OPEN_FILES);
   private final Multiset<String> heldObjects = ConcurrentHashMultiset.create();
 
-  public PartDirectory(ShardDirectory directory, BlockCache cache, ColdObject.Opener coldOpener) {
+  public PartDirectory(
+      ShardDirectory directory,
+      BlockCache cache,
+      IndexCache indexCache,
+      ColdObject.Opener coldOpener,
+      RowIds rowIds) {
     this.directory = directory;
     this.cache = cache;
+    this.indexCache = indexCache;
     this.coldOpener = coldOpener;
+    this.rowIds = rowIds;
   }
 
   public static boolean isPartFile(String name) {
@@ -35,9 +50,8 @@ public final class PartDirectory {
     return directory;
   }
 
-  /// An id for a part or for stashed rows.
-  public long newId() {
-    return lastId.incrementAndGet();
+  public RowIds rowIds() {
+    return rowIds;
   }
 
   public long lastId() {
@@ -49,21 +63,63 @@ public final class PartDirectory {
     lastId.accumulateAndGet(id, Math::max);
   }
 
+  /// The one [Part] of a file. It starts with one pin, which passes from owner to owner.
+  public Part open(PartFile file) {
+    return parts.computeIfAbsent(
+        file.id(),
+        id -> {
+          reserveId(id);
+          if (file.cold() != null) {
+            heldObjects.add(file.cold().location());
+          }
+          return new Part(this, file);
+        });
+  }
+
   /// The names of the cold objects that a part or an upload still uses, once for each user.
   public Multiset<String> heldObjects() {
     return heldObjects;
   }
 
-  /// Deletes all part files but those of `kept`. Nothing may be writing.
-  public void removeOrphans(Stream<Part> kept) {
-    Set<String> names = kept.map(part -> PartFile.name(part.id())).collect(Collectors.toSet());
-    directory.list().stream()
-        .filter(name -> isPartFile(name) && !names.contains(name))
-        .forEach(directory::delete);
+  /// Hands the open parts their index files, and deletes the files of all other parts. Nothing may
+  /// be writing.
+  public void sortOutFiles() {
+    Set<String> kept = parts.keySet().stream().map(PartFile::name).collect(Collectors.toSet());
+    for (String name : directory.list()) {
+      OptionalLong indexed = IndexFiles.partIdOf(name);
+      Part owner = indexed.isPresent() ? parts.get(indexed.getAsLong()) : null;
+      if (owner != null) {
+        owner.indexes().adopt(name);
+      } else if (indexed.isPresent() || (isPartFile(name) && !kept.contains(name))) {
+        directory.delete(name);
+      }
+    }
+  }
+
+  /// Drops all that the caches hold of the shard.
+  public void evictAll() {
+    parts.values().forEach(Part::evict);
+  }
+
+  long newId() {
+    return lastId.incrementAndGet();
+  }
+
+  void remove(Part part) {
+    parts.remove(part.id());
+    directory.delete(PartFile.name(part.id()));
+    ColdObject cold = part.file().cold();
+    if (cold != null) {
+      heldObjects.remove(cold.location());
+    }
   }
 
   BlockCache cache() {
     return cache;
+  }
+
+  IndexCache indexCache() {
+    return indexCache;
   }
 
   ColdObject.Opener coldOpener() {

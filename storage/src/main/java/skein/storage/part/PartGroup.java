@@ -2,6 +2,7 @@ package skein.storage.part;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -10,32 +11,63 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import skein.core.catalog.Column;
 import skein.engine.block.Block;
-import skein.engine.block.RowGroup;
+import skein.engine.vector.FixedVector;
 import skein.engine.vector.Vector;
 
 /// One row group of a part.
-abstract sealed class PartGroup implements RowGroup {
+abstract sealed class PartGroup extends StoredGroup {
   final Part part;
   final int group;
-  private final Footer footer;
-  private final int rowCount;
+  private final Layout layout;
+  private final Footer.Group entry;
 
   private PartGroup(Part part, int group) {
     this.part = part;
     this.group = group;
-    footer = part.footer();
-    rowCount = footer.groups().get(group).rowCount();
+    layout = part.footer().layout();
+    entry = part.footer().groups().get(group);
+  }
+
+  @Override
+  public final Layout layout() {
+    return layout;
   }
 
   @Override
   public final int rowCount() {
-    return rowCount;
+    return entry.rowCount();
   }
 
   @Override
-  public final Bounds bounds(Column column) {
-    return footer.bounds(group, column.id());
+  protected final Bounds storedBounds(int field) {
+    return entry.blocks().get(field).bounds();
   }
+
+  @Override
+  protected final Vector readStored(Column column, int[] rows) {
+    if (column.id() == Column.ROW_ID.id()
+        && entry.blocks().get(layout.indexOf(column.id())).length() == 0) {
+      long first = min(column);
+      var ids = new long[rows.length];
+      Arrays.setAll(ids, index -> first + rows[index]);
+      return FixedVector.of(ids);
+    }
+    return super.readStored(column, rows);
+  }
+
+  @Override
+  public final void prefetch(List<Column> columns) {
+    if (part.file().cold() != null) {
+      List<Column> remote =
+          columns.stream().filter(column -> column.id() >= 0 && stores(column)).distinct().toList();
+      if (!remote.isEmpty()) {
+        fetch(remote);
+      }
+    }
+  }
+
+  /// Reads columns of a cold object together.
+  abstract void fetch(List<Column> columns);
 
   /// For scans.
   static final class Cached extends PartGroup {
@@ -47,17 +79,15 @@ abstract sealed class PartGroup implements RowGroup {
     }
 
     @Override
-    public Block read(Column column) {
+    protected Block readStored(Column column) {
       BlockKey key = key(column);
       Block cached = cache.find(key);
       return cached != null ? cached : requireNonNull(load(List.of(column)).get(key));
     }
 
     @Override
-    public void prefetch(List<Column> columns) {
-      if (part.file().cold() != null) {
-        var _ = load(columns);
-      }
+    void fetch(List<Column> columns) {
+      var _ = load(columns);
     }
 
     private Map<BlockKey, Block> load(List<Column> columns) {
@@ -89,18 +119,23 @@ abstract sealed class PartGroup implements RowGroup {
     }
 
     @Override
-    public Block read(Column column) {
+    public Vector vector(Column column) {
+      if (!stores(column)) {
+        return super.vector(column);
+      }
       Vector vector = prefetched.remove(column.id());
-      return Block.of(
-          vector != null ? vector : part.read(group, List.of(column)).getFirst(), rowCount());
+      return vector != null ? vector : part.read(group, List.of(column)).getFirst();
     }
 
     @Override
-    public void prefetch(List<Column> columns) {
-      if (part.file().cold() != null) {
-        Iterator<Vector> vectors = part.read(group, columns).iterator();
-        columns.forEach(column -> prefetched.put(column.id(), vectors.next()));
-      }
+    protected Block readStored(Column column) {
+      return Block.of(vector(column), rowCount());
+    }
+
+    @Override
+    void fetch(List<Column> columns) {
+      Iterator<Vector> vectors = part.read(group, columns).iterator();
+      columns.forEach(column -> prefetched.put(column.id(), vectors.next()));
     }
   }
 }

@@ -10,7 +10,7 @@ public interface PartReader {
   /// The values of `columns` in one row group, in that order. The caller keeps the arrays. Text
   /// with few distinct values comes with a pool that holds each once.
   ///
-  /// @param columns matched by id; one that the part lacks is all NULL
+  /// @param columns matched by id; the part stores them all
   /// @throws SqlError XX001 if the bytes are damaged
   List<Vector> read(int group, List<Column> columns);
 }

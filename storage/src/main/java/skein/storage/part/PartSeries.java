@@ -1,27 +1,27 @@
 package skein.storage.part;
 
+import static com.google.common.base.Preconditions.checkState;
+
+import com.google.common.collect.Iterators;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import skein.core.catalog.Column;
-import skein.core.catalog.Compression;
-import skein.core.plan.SortKey;
 import skein.core.type.SqlType;
-import skein.engine.hash.DistinctSketch;
 import skein.engine.sort.RowSorter;
 import skein.engine.vector.Batch;
-import skein.engine.vector.Vector;
-import skein.storage.encoding.DenseColumn;
-import skein.storage.part.EncodedGroup.EncodedBlock;
 
-/// The new parts that one transaction or rewrite makes for one table. Workers share it: they encode
+/// The new parts that one insertion or rewrite makes for one table. Workers share it: they encode
 /// at once and append in turn, so the number of parts does not grow with theirs.
 public final class PartSeries {
   private static final long TARGET_FILE_BYTES = 64L << 20;
-  private static final int MAX_GROUPS = 256;
+
+  /// A part's index is sorted in memory.
+  private static final int MAX_GROUPS = 64;
 
   private final PartDirectory parts;
   private final Layout layout;
@@ -39,16 +39,39 @@ public final class PartSeries {
     return started.isEmpty();
   }
 
-  /// Takes what a [RowBuffer] collected: a row group, or all rows of a part if the table is sorted.
+  /// A buffer for rows with the first `columnCount` fields. Rows without ids are given new ones.
+  public RowBuffer buffer(int columnCount) {
+    List<SqlType> types = layout.types().subList(0, columnCount);
+    return layout.sortKey().isEmpty()
+        ? RowBuffer.ofGroups(types, this::write)
+        : RowBuffer.ofSortedParts(types, this::write);
+  }
+
+  /// A buffer for rows with all fields, which come in the layout's order.
+  public RowBuffer orderedBuffer() {
+    return RowBuffer.ofGroups(layout.types(), this::writeGroup);
+  }
+
+  /// Takes what a [#buffer] collected: a row group, or all rows of a part if the table is sorted.
   public void write(Batch rows) {
     if (layout.sortKey().isEmpty()) {
-      PartWriter full = append(EncodedGroup.of(layout, rows));
-      if (full != null) {
-        sealed.add(full.seal(null));
-      }
+      writeGroup(rows);
     } else {
       writeSorted(rows);
     }
+  }
+
+  private void writeGroup(Batch rows) {
+    PartWriter full = append(encode(rows));
+    if (full != null) {
+      sealed.add(full.seal(null));
+    }
+  }
+
+  /// Ids are given last, so that those of a group are consecutive and take no space.
+  private EncodedGroup encode(Batch rows) {
+    boolean hasIds = rows.columns().size() == layout.fields().size();
+    return EncodedGroup.of(layout, hasIds ? rows : parts.rowIds().appendTo(rows));
   }
 
   /// Returns the part if this filled it, so that it is synced with no lock held.
@@ -61,55 +84,51 @@ public final class PartSeries {
   }
 
   private void writeSorted(Batch rows) {
-    List<SortKey> keys =
-        layout.sortKey().stream().map(id -> new SortKey(layout.indexOf(id), false, false)).toList();
-    int[] order = RowSorter.order(rows, layout.types(), keys);
+    List<SqlType> types = layout.types().subList(0, rows.columns().size());
+    int[] order = RowSorter.order(rows, types, layout.order());
     PartWriter writer = start();
-    var groups = RowBuffer.ofGroups(layout, group -> writer.append(EncodedGroup.of(layout, group)));
+    var groups = RowBuffer.ofGroups(types, group -> writer.append(encode(group)));
     groups.append(rows, order, rows.rowCount());
     groups.flush();
     sealed.add(writer.seal(null));
   }
 
-  /// Writes a part that leaves the values of `sources` to `object`, and keeps their bounds,
-  /// sketches and commit timestamps. The layout is [Layout#stamped].
-  public void writeCold(List<Committed<Part>> sources, ColdObject object) {
+  /// Writes a part that leaves the table's own columns to the object that `upload` makes of them.
+  ///
+  /// @param groups at least one, with all fields
+  public void writeCold(Iterator<Batch> groups, Function<Iterator<Batch>, ColdObject> upload) {
     PartWriter writer = start();
-    for (Committed<Part> source : sources) {
-      Part part = source.rows();
-      Footer footer = part.footer();
-      List<Column> columns = layout.columns();
-      List<DistinctSketch> sketches =
-          columns.stream()
-              .map(column -> DistinctSketch.of(footer.statistics(column).distinctSketch()))
-              .toList();
-      for (int group = 0; group < footer.groups().size(); group++) {
-        int rowCount = footer.groups().get(group).rowCount();
-        var blocks = new ArrayList<EncodedBlock>();
-        for (Column column : columns) {
-          var bounds = footer.bounds(group, column.id());
-          blocks.add(new EncodedBlock(new byte[0], bounds, sketches.get(blocks.size())));
-        }
-        Vector stamps = part.stamps(group, source.timestamp());
-        blocks.add(
-            EncodedBlock.of(DenseColumn.of(SqlType.BIGINT, stamps, rowCount), Compression.LOW));
-        long decodedBytes = part.file().decodedBytes() / footer.groups().size();
-        writer.append(new EncodedGroup(rowCount, decodedBytes, blocks));
-      }
-    }
+    int columnCount = layout.columns().size();
+    ColdObject object =
+        upload.apply(
+            Iterators.transform(
+                groups,
+                rows -> {
+                  writer.append(EncodedGroup.cold(layout, rows));
+                  return new Batch(rows.rowCount(), rows.columns().subList(0, columnCount));
+                }));
+    checkState(!groups.hasNext(), "an upload left rows out");
     sealed.add(writer.seal(object));
   }
 
-  /// The parts, once all writes have returned. Their bytes are synced, but not yet their names.
-  public synchronized List<PartFile> finish() {
+  /// Hands the parts over, once all writes have returned. Their bytes are synced, but not yet their
+  /// names.
+  public synchronized List<Part> finish() {
+    if (discarded) {
+      throw PartWriter.discarded();
+    }
     if (current != null) {
       sealed.add(current.seal(null));
       current = null;
     }
-    return sealed.stream().sorted(Comparator.comparingLong(PartFile::id)).toList();
+    List<Part> finished =
+        sealed.stream().sorted(Comparator.comparingLong(PartFile::id)).map(parts::open).toList();
+    sealed.clear();
+    started.clear();
+    return finished;
   }
 
-  /// Deletes the parts, and fails the writes that are still running.
+  /// Deletes the parts that were not handed over, and fails the writes that are still running.
   public synchronized void discard() {
     discarded = true;
     started.forEach(PartWriter::discard);

@@ -27,22 +27,19 @@ public final class RowBuffer {
   private long collectedBytes;
   private int expectedRows;
 
-  private RowBuffer(Layout layout, int maxRows, long maxBytes, Consumer<Batch> sink) {
-    this.types = layout.types();
+  private RowBuffer(List<SqlType> types, int maxRows, long maxBytes, Consumer<Batch> sink) {
+    this.types = types;
     this.maxRows = maxRows;
     this.maxBytes = maxBytes;
     this.sink = sink;
   }
 
-  static RowBuffer ofGroups(Layout layout, Consumer<Batch> sink) {
-    return new RowBuffer(layout, RowGroup.MAX_ROWS, GROUP_BYTES, sink);
+  static RowBuffer ofGroups(List<SqlType> types, Consumer<Batch> sink) {
+    return new RowBuffer(types, RowGroup.MAX_ROWS, GROUP_BYTES, sink);
   }
 
-  /// A buffer that writes to `parts`.
-  public static RowBuffer of(Layout layout, PartSeries parts) {
-    return layout.sortKey().isEmpty()
-        ? ofGroups(layout, parts::write)
-        : new RowBuffer(layout, SORTED_PART_ROWS, SORTED_PART_BYTES, parts::write);
+  static RowBuffer ofSortedParts(List<SqlType> types, Consumer<Batch> sink) {
+    return new RowBuffer(types, SORTED_PART_ROWS, SORTED_PART_BYTES, sink);
   }
 
   public void append(Batch batch) {

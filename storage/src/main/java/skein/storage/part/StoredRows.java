@@ -1,32 +1,24 @@
 package skein.storage.part;
 
-import java.util.Arrays;
-import java.util.function.Consumer;
-import skein.engine.vector.Batch;
-import skein.engine.vector.FixedVector;
-import skein.engine.vector.Vector;
+import java.util.List;
+import skein.storage.index.IndexKey;
+import skein.storage.index.RowIndex;
+import skein.storage.index.Searchable;
 
-/// Immutable rows of one table that a rewrite can copy: a part, or a chunk of the stash.
+/// Immutable rows of one table, whoever may see them: a part, or a run of the stash.
 public interface StoredRows {
-  /// Unique within the shard.
-  long id();
-
   long rowCount();
-
-  /// Roughly the memory that the rows take when decoded.
-  long decodedBytes();
 
   Layout layout();
 
-  /// Hands all rows to `sink` in the columns of [Layout#stamped], past the cache.
-  ///
-  /// @param timestamp the commit timestamp of the rows that have none of their own
-  void copyTo(Consumer<Batch> sink, long timestamp);
+  List<StoredGroup> groups();
 
-  /// A column in which every row has `timestamp`.
-  static Vector stamps(int rowCount, long timestamp) {
-    var stamps = new long[rowCount];
-    Arrays.fill(stamps, timestamp);
-    return FixedVector.of(stamps);
-  }
+  /// The same as [#groups], for one pass that should not push other blocks out of the cache.
+  List<StoredGroup> uncachedGroups();
+
+  /// For a few searches.
+  Searchable searchable(IndexKey key);
+
+  /// For reading many keys in order.
+  RowIndex index(IndexKey key);
 }

@@ -3,6 +3,7 @@ package skein.storage.state;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import skein.core.error.SqlError;
 import skein.storage.log.LogRecord;
@@ -13,8 +14,9 @@ import skein.storage.part.PartDirectory;
 /// A shard's state and its log, kept in step. The lock is never held during I/O, so a read does not
 /// wait for an fsync.
 ///
-/// A change is thus seen shortly before it is durable. That is safe, because none shows rows that
-/// are not committed elsewhere, and because no file is deleted and no caller is answered earlier.
+/// A change is thus seen before it is durable. That is safe, because none shows rows that are not
+/// committed elsewhere, because whatever rests on it is logged after it, and because no file is
+/// deleted earlier.
 public final class Ledger implements AutoCloseable {
   private final PartDirectory parts;
   private final ShardState state;
@@ -35,7 +37,7 @@ public final class Ledger implements AutoCloseable {
     try {
       ledger.checkpoint();
       retired.forEach(Part::release);
-      parts.removeOrphans(state.parts());
+      parts.sortOutFiles();
     } catch (RuntimeException e) {
       ledger.close();
       throw e;
@@ -53,16 +55,34 @@ public final class Ledger implements AutoCloseable {
     return query.apply(state);
   }
 
+  /// Runs a quick change to what is not logged, such as the drafts of open transactions.
+  public synchronized void edit(Consumer<ShardState> edit) {
+    edit.accept(state);
+  }
+
   /// Applies and logs the record that `decide` returns. Even if there is none, it waits until the
   /// state that `decide` saw is durable, so that a repeated request is answered no sooner than the
   /// first.
   public void change(Function<ShardState, Optional<LogRecord>> decide) {
+    changeLazily(decide);
+    log.sync();
+  }
+
+  /// As [#change], but the record may be lost until the next [#sync], unless it lets files go.
+  public void changeLazily(Function<ShardState, Optional<LogRecord>> decide) {
     var retired = new ArrayList<Part>();
     synchronized (this) {
       read(decide).ifPresent(record -> apply(record, retired));
     }
+    if (!retired.isEmpty()) {
+      log.sync();
+      retired.forEach(Part::release);
+    }
+  }
+
+  /// Returns once all changes so far are durable.
+  public void sync() {
     log.sync();
-    retired.forEach(Part::release);
   }
 
   /// Applies and logs a record that is valid in any state.
@@ -93,9 +113,7 @@ public final class Ledger implements AutoCloseable {
 
   @Override
   public void close() {
-    synchronized (this) {
-      state.parts().forEach(Part::evict);
-    }
+    parts.evictAll();
     try {
       log.close();
     } catch (SqlError _) {

@@ -1,161 +1,153 @@
 package skein.storage.state;
 
-import com.google.common.base.Suppliers;
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import skein.core.catalog.Column;
+import skein.core.catalog.ColumnStatistics;
 import skein.core.catalog.TableStatistics;
-import skein.engine.block.RowGroup;
 import skein.engine.hash.StatisticsMerge;
+import skein.engine.vector.Batch;
 import skein.storage.part.Committed;
 import skein.storage.part.Part;
 import skein.storage.part.StoredRows;
-import skein.storage.stash.Chunk;
-import skein.storage.stash.StashGroup;
+import skein.storage.rowid.RowIdSet;
+import skein.storage.rowid.RowMarks;
+import skein.storage.stash.StashRun;
 
 /// The committed rows of one table. It is immutable, so a reader uses it with no lock held.
-public final class TableState {
-  static final TableState EMPTY = of(List.of(), List.of());
-
-  private final List<Committed<Part>> parts;
-  private final List<Committed<Chunk>> stash;
-  private final Totals totals;
-  private final Supplier<List<RowGroup>> allRowGroups;
-  private final Supplier<TableStatistics> statistics;
-
-  /// @param timestamp from when on all rows are visible
-  private record Totals(long stashRows, long stashBytes, long timestamp) {
-    static final Totals ZERO = new Totals(0, 0, 0);
-
-    Totals plus(List<Committed<Part>> parts, List<Committed<Chunk>> chunks) {
-      return new Totals(
-          stashRows + chunks.stream().mapToLong(chunk -> chunk.rows().rowCount()).sum(),
-          stashBytes + chunks.stream().mapToLong(chunk -> chunk.rows().sizeBytes()).sum(),
-          Stream.concat(parts.stream(), chunks.stream())
-              .mapToLong(Committed::timestamp)
-              .reduce(timestamp, Math::max));
-    }
-  }
-
-  private static TableState of(List<Committed<Part>> parts, List<Committed<Chunk>> stash) {
-    return new TableState(parts, stash, Totals.ZERO.plus(parts, stash));
-  }
-
-  private TableState(List<Committed<Part>> parts, List<Committed<Chunk>> stash, Totals totals) {
-    this.parts = parts;
-    this.stash = stash;
-    this.totals = totals;
-    allRowGroups = Suppliers.memoize(() -> collectRowGroups(Long.MAX_VALUE));
-    statistics = Suppliers.memoize(this::collectStatistics);
-  }
-
-  public List<Committed<Part>> parts() {
-    return parts;
-  }
-
-  public List<Committed<Chunk>> stash() {
-    return stash;
-  }
+///
+/// @param stash in the order of the log
+/// @param deletes by commit timestamp. A row leaves them when it leaves the parts
+public record TableState(List<Committed<Part>> parts, List<StashRun> stash, RowMarks deletes) {
+  static final TableState EMPTY = new TableState(List.of(), List.of(), RowMarks.NONE);
 
   public long stashRows() {
-    return totals.stashRows();
+    long rows = 0;
+    for (StashRun run : stash) {
+      rows += run.rowCount();
+    }
+    return rows;
   }
 
   public long stashBytes() {
-    return totals.stashBytes();
+    long bytes = 0;
+    for (StashRun run : stash) {
+      bytes += run.sizeBytes();
+    }
+    return bytes;
   }
 
   public boolean isEmpty() {
-    return parts.isEmpty() && stash.isEmpty();
+    return parts.isEmpty() && stash.isEmpty() && deletes.all().isEmpty();
   }
 
-  /// Whether every one of the parts and chunks is still here.
-  public boolean holds(List<Long> ids) {
-    return Stream.concat(parts.stream(), stash.stream())
-        .map(committed -> committed.rows().id())
-        .collect(Collectors.toSet())
-        .containsAll(ids);
+  public List<Committed<StashRun>> committedStash() {
+    return Lists.transform(stash, run -> new Committed<>(run, run.timestamp()));
   }
 
-  /// The parts must be pinned.
-  public List<RowGroup> rowGroupsAt(long snapshot) {
-    return snapshot >= totals.timestamp() ? allRowGroups.get() : collectRowGroups(snapshot);
+  /// The parts, then the stash.
+  public Iterable<Committed<?>> rows() {
+    return Iterables.concat(parts, committedStash());
   }
 
-  /// The parts must be pinned.
+  /// Whether the rows that an earlier state had are still here as they were.
+  public boolean holds(List<Committed<Part>> someParts, List<StashRun> oldestRuns) {
+    return new HashSet<>(parts).containsAll(someParts)
+        && (oldestRuns.isEmpty()
+            || (!stash.isEmpty() && stash.getFirst().continues(oldestRuns.getFirst())));
+  }
+
+  /// The parts must be pinned. Deleted rows are left out only of the counts.
   public TableStatistics statistics() {
-    return statistics.get();
-  }
-
-  /// The added rows take the place of the first that are removed, so that rows keep their order.
-  TableState replace(Set<Long> removed, NewRows added, long timestamp) {
-    List<Committed<Part>> newParts = committed(added.parts(), timestamp);
-    List<Committed<Chunk>> newChunks = committed(added.chunks(), timestamp);
-    // A commit only adds, and must not visit each of a thousand chunks.
-    return removed.isEmpty()
-        ? new TableState(
-            concat(parts, newParts), concat(stash, newChunks), totals.plus(newParts, newChunks))
-        : of(replace(parts, removed, newParts), replace(stash, removed, newChunks));
-  }
-
-  private static <T extends StoredRows> List<Committed<T>> replace(
-      List<Committed<T>> old, Set<Long> removed, List<Committed<T>> added) {
-    Predicate<Committed<T>> stays = each -> !removed.contains(each.rows().id());
-    var replaced = new ArrayList<>(old.stream().filter(stays).toList());
-    replaced.addAll((int) old.stream().takeWhile(stays).count(), added);
-    return Collections.unmodifiableList(replaced);
-  }
-
-  private static <T extends StoredRows> List<Committed<T>> committed(
-      List<T> added, long timestamp) {
-    return added.stream().map(rows -> new Committed<>(rows, timestamp)).toList();
-  }
-
-  private static <T> List<T> concat(List<T> old, List<T> added) {
-    return added.isEmpty()
-        ? old
-        : ImmutableList.<T>builderWithExpectedSize(old.size() + added.size())
-            .addAll(old)
-            .addAll(added)
-            .build();
-  }
-
-  private List<RowGroup> collectRowGroups(long snapshot) {
-    var groups = ImmutableList.<RowGroup>builder();
-    for (Committed<Part> part : parts) {
-      groups.addAll(
-          part.timestamp() <= snapshot
-              ? part.rows().rowGroups()
-              : part.rows().rowGroupsAt(snapshot));
-    }
-    return groups.addAll(stashGroups(snapshot)).build();
-  }
-
-  private List<StashGroup> stashGroups(long snapshot) {
-    return StashGroup.of(
-        stash.stream()
-            .filter(chunk -> chunk.timestamp() <= snapshot)
-            .map(Committed::rows)
-            .toList());
-  }
-
-  private TableStatistics collectStatistics() {
-    if (isEmpty()) {
+    if (parts.isEmpty() && stash.isEmpty()) {
       return TableStatistics.EMPTY;
     }
-    StoredRows newest = stash.isEmpty() ? parts.getLast().rows() : stash.getLast().rows();
+    StoredRows newest = stash.isEmpty() ? parts.getLast().rows() : stash.getLast();
     List<Column> columns = newest.layout().columns();
-    return Stream.concat(
-            parts.stream().map(part -> part.rows().statistics()),
-            stashGroups(Long.MAX_VALUE).stream().map(group -> group.statistics(columns)))
-        .reduce(
-            TableStatistics.EMPTY, (left, right) -> StatisticsMerge.merge(columns, left, right));
+    TableStatistics stored =
+        Stream.concat(
+                parts.stream().map(part -> part.rows().statistics()),
+                stash.stream().map(StashRun::statistics))
+            .reduce(
+                TableStatistics.EMPTY,
+                (left, right) -> StatisticsMerge.merge(columns, left, right));
+    long live = Math.max(0, stored.rowCount() - deletes.all().size());
+    double share = (double) live / stored.rowCount();
+    var scaled = new TreeMap<Integer, ColumnStatistics>();
+    stored
+        .columns()
+        .forEach(
+            (id, column) ->
+                scaled.put(
+                    id,
+                    new ColumnStatistics(
+                        Math.round(column.nullCount() * share),
+                        column.min(),
+                        column.max(),
+                        column.distinctSketch())));
+    return new TableStatistics(live, scaled);
+  }
+
+  TableState plus(Draft draft, long timestamp) {
+    List<Committed<Part>> allParts = parts;
+    if (!draft.parts().isEmpty()) {
+      var added = ImmutableList.<Committed<Part>>builder().addAll(parts);
+      draft.parts().forEach(part -> added.add(new Committed<>(part, timestamp)));
+      allParts = added.build();
+    }
+    StashRun rows = draft.stash();
+    return new TableState(
+        allParts,
+        rows == null ? stash : stashWith(rows, timestamp),
+        deletes.plus(draft.deleted().all(), timestamp));
+  }
+
+  private List<StashRun> stashWith(StashRun added, long timestamp) {
+    var runs = new ArrayList<>(stash);
+    Batch rows = added.stampedRows(timestamp);
+    if (!runs.isEmpty() && runs.getLast().hasRoomFor(added)) {
+      runs.add(runs.removeLast().plus(rows));
+    } else {
+      runs.add(StashRun.of(added.layout().stamped(), rows));
+    }
+    return runs;
+  }
+
+  /// The added parts take the place of the first that is removed, so that rows keep their order.
+  TableState replace(
+      Set<Long> removed, long removedStashRows, List<Committed<Part>> added, RowIdSet purged) {
+    Predicate<Committed<Part>> stays = part -> !removed.contains(part.rows().id());
+    var newParts = new ArrayList<>(parts.stream().filter(stays).toList());
+    newParts.addAll((int) parts.stream().takeWhile(stays).count(), added);
+    return new TableState(newParts, stashWithout(removedStashRows), deletes.minus(purged));
+  }
+
+  private List<StashRun> stashWithout(long oldestRows) {
+    var runs = new ArrayList<StashRun>();
+    long left = oldestRows;
+    for (StashRun run : stash) {
+      long firstKept = left;
+      if (firstKept <= 0) {
+        runs.add(run);
+      } else if (firstKept < run.rowCount()) {
+        runs.add(requireNonNull(run.select(row -> row >= firstKept)));
+      }
+      left -= run.rowCount();
+    }
+    return runs;
+  }
+
+  TableState settle(long floor) {
+    return new TableState(parts, stash, deletes.settle(floor));
   }
 }

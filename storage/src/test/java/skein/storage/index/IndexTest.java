@@ -7,10 +7,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -140,7 +140,9 @@ class IndexTest {
                       || key.getValue().stream().allMatch(entry -> entry.index() >= freshCount));
 
       List<RowIndex> indexes =
-          parts.stream().map(groups -> RowIndex.inMemory(BOTH, List.copyOf(groups))).toList();
+          parts.stream()
+              .map(groups -> RowIndex.inMemory(keyOf(BOTH), List.copyOf(groups)))
+              .toList();
       var found = new HashMap<List<Datum>, Set<Duplicates.Entry>>();
       Duplicates.find(
           indexes.subList(0, freshCount),
@@ -161,8 +163,8 @@ class IndexTest {
     var search =
         new IndexSearch.Lookup(
             BOTH, List.of(IndexSearch.Range.equalTo(groups.getFirst().rows().getLast())));
-    files(1, 0, groups).get(BOTH);
-    Path file = path.resolve("1-btree-1-2.index");
+    files(1, 0, groups).get(keyOf(BOTH));
+    Path file = Disk.local().list(path).getFirst();
     byte[] intact = Files.readAllBytes(file);
     for (int position = 0; position < intact.length; position++) {
       byte[] damaged = intact.clone();
@@ -170,10 +172,10 @@ class IndexTest {
       Files.write(file, damaged, WRITE);
       IndexFiles files = files(1, 0, groups);
       try {
-        assertThat(Candidates.of(search, files::get).rows(0)).containsExactly(2);
+        assertThat(Candidates.of(search, key -> files.get(keyOf(key))).rows(0)).containsExactly(1);
       } catch (SqlError failure) {
         assertThat(failure.state()).isEqualTo(SqlState.DATA_CORRUPTED);
-        assertThat(Candidates.of(search, files::get).rows(0)).containsExactly(2);
+        assertThat(Candidates.of(search, key -> files.get(keyOf(key))).rows(0)).containsExactly(1);
       }
       assertThat(file).hasBinaryContent(intact);
     }
@@ -183,24 +185,30 @@ class IndexTest {
   void anIndexIsReusedOnlyForItsOwnPartAndGoesWithIt() {
     List<Group> groups = groups(new Random(1), 10);
     var all = new IndexSearch.Lookup(BOTH, List.of(IndexSearch.Range.equalTo(List.of())));
-    files(1, 7, groups).get(BOTH);
-    files(11, 7, groups).get(BOTH);
+    files(1, 7, groups).get(keyOf(BOTH));
+    files(11, 7, groups).get(keyOf(BOTH));
 
     assertFinds(files(1, 7, List.of()), groups, all, _ -> true);
     List<Group> others = groups(new Random(2), 10);
     assertFinds(files(1, 8, others), others, all, _ -> true);
 
-    files(1, 8, others).deleteAll();
-    assertThat(path.toFile().list()).containsExactly("11-btree-1-2.index");
+    files(1, 8, others).retainOnly(List.of());
+    assertThat(path.toFile().list()).singleElement().asString().startsWith("11-btree-1-2-");
   }
 
   private IndexFiles files(long partId, int partChecksum, List<Group> groups) {
-    return new IndexFiles(
-        new ShardDirectory(Disk.local(), path),
-        new IndexCache(100_000),
-        partId,
-        partChecksum,
-        () -> List.copyOf(groups));
+    var directory = new ShardDirectory(Disk.local(), path);
+    var files =
+        new IndexFiles(
+            directory, new IndexCache(100_000), partId, partChecksum, () -> List.copyOf(groups));
+    directory.list().stream()
+        .filter(name -> IndexFiles.partIdOf(name).equals(OptionalLong.of(partId)))
+        .forEach(files::adopt);
+    return files;
+  }
+
+  private static IndexKey keyOf(IndexSearch.Key key) {
+    return new IndexKey(key.hashed(), key.columns());
   }
 
   private static List<Group> groups(Random random, int distinct) {
@@ -217,10 +225,10 @@ class IndexTest {
 
   private static void assertFinds(
       IndexFiles files, List<Group> groups, IndexSearch search, Predicate<List<Datum>> wanted) {
-    var found = Candidates.of(search, files::get);
+    var found = Candidates.of(search, key -> files.get(keyOf(key)));
     for (int group = 0; group < groups.size(); group++) {
       List<List<Datum>> rows = groups.get(group).rows();
-      assertThat(BitSet.valueOf(found.rows(group)).stream().toArray())
+      assertThat(found.rows(group))
           .isEqualTo(
               IntStream.range(0, rows.size()).filter(row -> wanted.test(rows.get(row))).toArray());
     }

@@ -1,10 +1,11 @@
-package skein.storage;
+package skein.storage.rewrite;
 
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.function.ToIntFunction;
+import java.util.function.UnaryOperator;
 import skein.engine.block.RowGroup;
 import skein.storage.part.Committed;
 import skein.storage.part.Layout;
@@ -28,23 +29,28 @@ final class MergePolicy {
   private MergePolicy() {}
 
   /// A merge that is worth its cost now; empty if there is none.
-  static List<Committed<Part>> due(List<Committed<Part>> parts) {
-    return choose(parts, FAN_IN, part -> Long.numberOfLeadingZeros(part.rowCount()) / 2);
+  static List<Committed<Part>> due(List<Committed<Part>> parts, UnaryOperator<Layout> layouts) {
+    return choose(parts, layouts, FAN_IN, part -> Long.numberOfLeadingZeros(part.rowCount()) / 2);
   }
 
   /// A step towards as few parts as merges can make; empty if there is none.
-  static List<Committed<Part>> thorough(List<Committed<Part>> parts) {
-    return choose(parts, 2, _ -> 0);
+  static List<Committed<Part>> thorough(
+      List<Committed<Part>> parts, UnaryOperator<Layout> layouts) {
+    return choose(parts, layouts, 2, _ -> 0);
   }
 
+  /// @param layouts gives the layout in which a part is written again; only those alike are merged
   private static List<Committed<Part>> choose(
-      List<Committed<Part>> parts, int minSources, ToIntFunction<Part> sizeClass) {
+      List<Committed<Part>> parts,
+      UnaryOperator<Layout> layouts,
+      int minSources,
+      ToIntFunction<Part> sizeClass) {
     record Kind(int sizeClass, Layout layout) {}
     var kinds = new HashMap<Kind, List<Committed<Part>>>();
     for (Committed<Part> committed : parts) {
       Part part = committed.rows();
       if (isSmall(part.file())) {
-        var kind = new Kind(sizeClass.applyAsInt(part), part.layout().stamped());
+        var kind = new Kind(sizeClass.applyAsInt(part), layouts.apply(part.layout()));
         kinds.computeIfAbsent(kind, _ -> new ArrayList<>()).add(committed);
       }
     }
@@ -61,7 +67,7 @@ final class MergePolicy {
     int count = 0;
     long bytes = 0;
     for (; count < Math.min(parts.size(), MAX_SOURCES); count++) {
-      bytes += parts.get(count).rows().decodedBytes();
+      bytes += parts.get(count).rows().file().decodedBytes();
       if (bytes > MAX_SOURCE_BYTES) {
         break;
       }
