@@ -103,6 +103,7 @@ class DamageTest extends ShardFixture {
     insert(shard, TABLE, 0, MANY, 1);
     byte[] part = disk.bytes(partFiles().getFirst());
     part[part.length - 8] = 2;
+    reopen();
     assertThatThrownBy(() -> scan(shard, TABLE, 1)).hasMessageContaining("format version 2");
 
     shard.close();

@@ -69,7 +69,7 @@ class FormatTest {
     }
     try (ShardStore shard = ShardStore.open(directory, 0, context(new ObjectStore()))) {
       for (Table table : List.of(LZ4, ZSTANDARD)) {
-        try (TableRead read = shard.read(table.id(), Visibility.at(2, _ -> false), null)) {
+        try (TableRead read = shard.read(table.id(), Visibility.at(3, _ -> false), null)) {
           assertThat(Rows.rows(read.rowGroups(), COLUMNS)).isEqualTo(rows());
         }
       }
