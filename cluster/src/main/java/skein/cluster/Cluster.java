@@ -35,10 +35,12 @@ public final class Cluster {
 
   private final MetaStore store;
   private final Identity identity;
+  private final Sequences sequences;
 
   private Cluster(MetaStore store, Identity identity) {
     this.store = store;
     this.identity = identity;
+    this.sequences = new Sequences(store);
   }
 
   /// Enough shards for the cluster to grow without splitting one.
@@ -95,6 +97,10 @@ public final class Cluster {
 
   public MetaStore store() {
     return store;
+  }
+
+  public Sequences sequences() {
+    return sequences;
   }
 
   public String id() {

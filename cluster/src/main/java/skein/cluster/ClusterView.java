@@ -7,4 +7,9 @@ import skein.core.catalog.Catalog;
 /// @param catalogRevision when the catalog last changed, which a commit compares
 /// @param mapRevision when the shard map last changed, which a commit compares
 record ClusterView(
-    long revision, Catalog catalog, long catalogRevision, ShardMap shardMap, long mapRevision) {}
+    long revision,
+    Catalog catalog,
+    long catalogRevision,
+    ShardMap shardMap,
+    long mapRevision,
+    long lastSequenceSet) {}

@@ -38,6 +38,7 @@ public final class CoordinatorNode implements AutoCloseable {
   private final AtomicReference<@Nullable Owner> owner = new AtomicReference<>();
   private final Set<String> committing = ConcurrentHashMap.newKeySet();
   private final Set<String> finished = ConcurrentHashMap.newKeySet();
+  private final Set<Long> maybeUncommitted = ConcurrentHashMap.newKeySet();
   private final Object idLock = new Object();
   private final Membership membership;
   private final Periodic tidier;
@@ -151,10 +152,18 @@ public final class CoordinatorNode implements AutoCloseable {
     finished.add(transaction);
   }
 
+  /// Lets go of what is kept for those of an ended transaction's own relations that it did not
+  /// commit.
+  public void discardUncommitted(Set<Long> relationIds) {
+    maybeUncommitted.addAll(relationIds);
+  }
+
   /// Raises this coordinator's floor and removes from the store what nobody needs any more. It also
   /// runs by itself every few seconds.
   public synchronized void tidy() {
     deleteFinishedRecords();
+    deleteUncommitted();
+    cluster.sequences().releaseIdle();
     raiseFloor();
     long floor = cluster.floor();
     if (floor > tidiedFloor) {
@@ -170,6 +179,21 @@ public final class CoordinatorNode implements AutoCloseable {
     Write.inGroups(transactions.stream().map(name -> Write.delete(Keys.COMMITS + name)).toList())
         .forEach(store::write);
     transactions.forEach(finished::remove);
+  }
+
+  private void deleteUncommitted() {
+    List<Long> ids = List.copyOf(maybeUncommitted);
+    if (!ids.isEmpty()) {
+      Catalog catalog = snapshots.fresh().catalog();
+      List<Write> deletes =
+          ids.stream()
+              .filter(id -> catalog.relation(id) == null)
+              .flatMap(id -> CatalogLog.keysKeptFor(id).stream())
+              .map(Write::delete)
+              .toList();
+      Write.inGroups(deletes).forEach(store::write);
+      ids.forEach(maybeUncommitted::remove);
+    }
   }
 
   private void raiseFloor() {
@@ -200,6 +224,7 @@ public final class CoordinatorNode implements AutoCloseable {
   @Override
   public void close() {
     tidier.close();
+    cluster.sequences().releaseAll();
     membership.close();
   }
 }

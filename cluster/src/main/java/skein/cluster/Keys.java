@@ -14,6 +14,9 @@ final class Keys {
   /// Touched by a commit that writes too many tables to stamp each.
   static final String STAMP_OF_ALL = "/skein/stamps/all";
 
+  /// Touched whenever a sequence is set, which outdates the blocks that were taken from it.
+  static final String LAST_SEQUENCE_SET = "/skein/last-sequence-set";
+
   static final String COMMITS = "/skein/commits/";
 
   // The rest are held under leases.

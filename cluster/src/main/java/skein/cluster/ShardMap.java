@@ -30,6 +30,10 @@ public record ShardMap(List<Segment> segments, List<Shard> shards) {
     return segments.size();
   }
 
+  public List<Integer> segmentIds() {
+    return IntStream.range(0, segments.size()).boxed().toList();
+  }
+
   public int shardCount() {
     return shards.size();
   }
@@ -41,6 +45,11 @@ public record ShardMap(List<Segment> segments, List<Shard> shards) {
 
   public int primaryOf(int shard) {
     return shards.get(shard).primary();
+  }
+
+  /// The segment in which writes to replicated tables are computed, locked and checked.
+  public int primaryOfReplicas() {
+    return primaryOf(0);
   }
 
   public List<Shard> shardsOf(int segment) {

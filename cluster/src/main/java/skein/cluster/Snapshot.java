@@ -42,6 +42,11 @@ public final class Snapshot implements AutoCloseable {
     return view.catalog();
   }
 
+  /// When any sequence was last set.
+  public long lastSequenceSet() {
+    return view.lastSequenceSet();
+  }
+
   public ShardMap shardMap() {
     return view.shardMap();
   }

@@ -20,7 +20,8 @@ final class Snapshots {
       List.of(
           Query.key(CatalogCache.VERSION_KEY),
           Query.key(Keys.SHARD_MAP),
-          Query.key(StatisticsCache.VERSION_KEY));
+          Query.key(StatisticsCache.VERSION_KEY),
+          Query.key(Keys.LAST_SEQUENCE_SET));
 
   private final MetaStore store;
   private final CatalogCache catalog;
@@ -104,7 +105,8 @@ final class Snapshots {
             last != null && last.mapRevision() == map.modRevision()
                 ? last.shardMap()
                 : map.json(ShardMap.class),
-            map.modRevision());
+            map.modRevision(),
+            Entry.revisionOf(reading.single(3)));
     statistics.advance(reading.revision(), reading.single(2), view.catalog());
     latest = view;
     return view;

@@ -5,14 +5,14 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.List;
 import skein.cluster.SegmentNode;
-import skein.cluster.ShardMap;
 import skein.core.catalog.Table;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.core.plan.SliceMetrics;
 import skein.core.type.SqlType;
+import skein.engine.function.SequenceAccess;
 import skein.engine.pipeline.Cancellation;
-import skein.segment.client.Fanout;
+import skein.segment.client.LockInfo;
 import skein.segment.client.LockRequest;
 import skein.segment.client.QuerySpec;
 import skein.segment.client.Request;
@@ -22,13 +22,13 @@ import skein.segment.lock.Locking;
 import skein.segment.lock.Waiter;
 import skein.segment.motion.MotionChannel;
 import skein.segment.motion.MotionId;
-import skein.segment.shard.Janitor;
 import skein.segment.shard.Participant;
 import skein.segment.shard.ShardAccess;
 import skein.segment.shard.Shards;
+import skein.segment.shard.Upkeep;
 import skein.segment.slice.SliceRunner;
+import skein.storage.HeldRows;
 import skein.storage.TableInfo;
-import skein.tiering.ColdStorage;
 
 /// Does what is asked of this process's segment, whether a caller in the process or its Flight
 /// service asks.
@@ -36,8 +36,7 @@ final class LocalSegment implements SegmentClient, AutoCloseable {
   private final SegmentNode node;
   private final Shards shards;
   private final Participant participant;
-  private final Janitor janitor;
-  private final ColdStorage cold;
+  private final Upkeep upkeep;
   private final SliceRunner runner;
   private final Locking locking;
   private final ActiveCalls calls = new ActiveCalls();
@@ -46,16 +45,14 @@ final class LocalSegment implements SegmentClient, AutoCloseable {
       SegmentNode node,
       Shards shards,
       Participant participant,
-      Janitor janitor,
-      ColdStorage cold,
+      Upkeep upkeep,
       SliceRunner runner,
       Locking locking) {
     this.locking = locking;
     this.node = node;
     this.shards = shards;
     this.participant = participant;
-    this.janitor = janitor;
-    this.cold = cold;
+    this.upkeep = upkeep;
     this.runner = runner;
   }
 
@@ -93,12 +90,11 @@ final class LocalSegment implements SegmentClient, AutoCloseable {
           participant.rollBack(transaction, first, last);
       case Request.EndWait(long id, SqlError.Report reason) ->
           locking.waits().fail(id, SqlError.of(reason));
-      case Request.Move move -> move(move, cancellation);
-      case Request.Collect _ -> {
-        participant.settle();
-        janitor.dropTables();
-        janitor.deleteColdObjects();
-      }
+      case Request.BuildIndexes build -> participant.buildIndexes(build, cancellation);
+      case Request.Move move -> upkeep.move(move, cancellation);
+      case Request.Vacuum vacuum -> upkeep.vacuum(vacuum, cancellation);
+      case Request.Sort sort -> upkeep.sort(sort, cancellation);
+      case Request.Collect _ -> upkeep.collect();
     }
   }
 
@@ -121,9 +117,11 @@ final class LocalSegment implements SegmentClient, AutoCloseable {
     QuerySpec query = run.query();
     var waiter = new Waiter(run.command(), query.settings().lockTimeoutMillis(), cancellation);
     run.locks().forEach(lock -> locking.tables().acquire(lock, waiter, query.snapshot(), false));
-    try (var access = new ShardAccess(shards, participant, query, run.command())) {
-      List<SliceMetrics> metrics = runner.run(query, run.slices(), access, null, cancellation);
-      return new Request.Ran(metrics, access.writtenRows());
+    try (var access = new ShardAccess(node.id(), shards, participant, locking.waits(), run)) {
+      SequenceAccess sequences = runner.sequences(query);
+      List<SliceMetrics> metrics =
+          runner.run(query, run.slices(), access, sequences, () -> _ -> true, cancellation);
+      return new Request.Ran(metrics, access.writtenRows(), sequences.given());
     }
   }
 
@@ -144,8 +142,14 @@ final class LocalSegment implements SegmentClient, AutoCloseable {
 
   private Request.Locks listLocks() {
     var locks = new ArrayList<>(locking.tables().describe());
+    for (Shards.Local shard : shards.all()) {
+      for (HeldRows held : shard.store().heldRows()) {
+        locks.add(
+            new LockInfo(node.id(), held.transaction(), held.tableId(), null, true, List.of()));
+      }
+    }
     locks.addAll(locking.waits().describe());
-    return new Request.Locks(locks);
+    return new Request.Locks(locks.stream().distinct().toList());
   }
 
   private Request.Tables listTables() {
@@ -157,27 +161,6 @@ final class LocalSegment implements SegmentClient, AutoCloseable {
       }
     }
     return new Request.Tables(tables);
-  }
-
-  private void move(Request.Move move, Cancellation cancellation) {
-    participant.settle();
-    for (Table leaf : move.leaves()) {
-      Fanout.forEach(
-          shards.holding(leaf),
-          cancellation,
-          shard -> {
-            ShardMap.Shard owner = ownerOf(shard);
-            cold.move(shard.store(), owner.id(), owner.epoch(), leaf, move.target(), cancellation);
-          });
-    }
-  }
-
-  /// The shard after which cold objects are named; the replica borrows the segment's first.
-  private ShardMap.Shard ownerOf(Shards.Local local) {
-    return node.shards().stream()
-        .filter(shard -> shard.id() == local.id())
-        .findFirst()
-        .orElse(node.shards().getFirst());
   }
 
   @Override

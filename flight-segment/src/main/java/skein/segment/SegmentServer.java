@@ -25,6 +25,7 @@ import skein.segment.shard.DataDirectory;
 import skein.segment.shard.Janitor;
 import skein.segment.shard.Participant;
 import skein.segment.shard.Shards;
+import skein.segment.shard.Upkeep;
 import skein.segment.slice.SliceRunner;
 import skein.storage.StorageContext;
 import skein.storage.disk.Disk;
@@ -105,12 +106,21 @@ public final class SegmentServer implements AutoCloseable {
     var participant = new Participant(node, shards, locking.tables());
     participant.settle();
     var janitor = new Janitor(cluster, retained, shards, cold, locking.tables());
+    closers.push(cluster.sequences()::releaseAll);
+    repeat("skein-sequences", CHORE_PAUSE, cluster.sequences()::releaseIdle);
     repeat("skein-settle", CHORE_PAUSE, participant::settle);
     repeat("skein-drop-tables", CHORE_PAUSE, janitor::dropTables);
     repeat("skein-delete-cold", COLD_CHORE_PAUSE, janitor::deleteColdObjects);
 
-    var runner = new SliceRunner(id, peers, options.queryMemory());
-    var segment = new LocalSegment(node, shards, participant, janitor, cold, runner, locking);
+    var runner = new SliceRunner(id, peers, cluster.sequences(), options.queryMemory());
+    var segment =
+        new LocalSegment(
+            node,
+            shards,
+            participant,
+            new Upkeep(node, shards, participant, janitor, cold),
+            runner,
+            locking);
     closers.push(segment::close);
     serving.complete(segment);
     repeat(

@@ -69,7 +69,7 @@ class CommitTest extends WarehouseTest {
     warehouse.stop(0);
     var context = new StorageContext(Disk.local(), new BlockCache(0), _ -> null);
     try (var shard =
-        ShardStore.open(warehouse.options(0).dataDirectory().resolve("shard-0"), context)) {
+        ShardStore.open(warehouse.options(0).dataDirectory().resolve("shard-0"), 0, context)) {
       return shard.inDoubt();
     } finally {
       warehouse.start(0);

@@ -58,12 +58,15 @@ final class Plans {
         switch (target.distribution()) {
           case Distribution.Hashed(var columnIds) -> new Motion.Redistribute(columnIds);
           case Distribution.Randomly _ -> new Motion.Redistribute(List.of());
-          case Distribution.Replicated _ -> new Motion.Broadcast();
+          case Distribution.Replicated _ -> new Motion.Gather();
         };
     var plans = new Plans();
-    return plans.top(
-        plans.gather(
-            count(new PlanNode.Insert(plans.send(rows, COORDINATOR, motion), target, family))));
+    var insert = new PlanNode.Insert(plans.send(rows, COORDINATOR, motion), target, family);
+    return plans.top(plans.send(count(insert), writersOf(target), new Motion.Gather()));
+  }
+
+  static Placement writersOf(Table table) {
+    return table.distribution() instanceof Distribution.Replicated ? ONE : ALL;
   }
 
   static PlanNode count(PlanNode input) {

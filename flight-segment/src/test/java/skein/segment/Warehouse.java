@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -29,6 +30,7 @@ import skein.core.plan.QueryPlan;
 import skein.core.settings.Settings;
 import skein.core.type.SqlType;
 import skein.core.value.Datum;
+import skein.engine.function.SequenceValues;
 import skein.engine.memory.MemoryBudget;
 import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.BatchSource;
@@ -161,7 +163,15 @@ final class Warehouse implements AutoCloseable {
   }
 
   Execution execution(QueryPlan plan, Snapshot snapshot, Cancellation cancellation) {
-    return new Execution(plan, snapshot, settings, 0, false, cancellation, _ -> supplied);
+    return new Execution(
+        plan,
+        snapshot,
+        settings,
+        0,
+        false,
+        cancellation,
+        _ -> supplied,
+        new AtomicReference<>(SequenceValues.NONE));
   }
 
   /// Inserts the numbers from `first` to `last`, without committing.

@@ -1,7 +1,6 @@
 package skein.cluster.catalog;
 
 import com.google.common.base.Strings;
-import java.util.List;
 
 /// Where the catalog is in the MetaStore.
 final class CatalogKeys {
@@ -24,9 +23,6 @@ final class CatalogKeys {
 
   /// The last value that was handed out of each sequence.
   static final String COUNTERS = "/skein/counters/";
-
-  /// What is kept under a relation's id, and is deleted with it.
-  static final List<String> BY_RELATION = List.of(STATISTICS, STAMPS, COUNTERS);
 
   /// Touched whenever statistics are saved.
   static final String STATISTICS_VERSION = "/skein/statistics/version";

@@ -44,6 +44,18 @@ public final class CatalogLog {
     return CatalogKeys.numbered(CatalogKeys.STAMPS, tableId);
   }
 
+  public static String counterKey(long sequenceId) {
+    return CatalogKeys.numbered(CatalogKeys.COUNTERS, sequenceId);
+  }
+
+  /// The keys that end with a relation, besides its definition.
+  public static List<String> keysKeptFor(long relationId) {
+    return List.of(
+        CatalogKeys.numbered(CatalogKeys.STATISTICS, relationId),
+        stampKey(relationId),
+        counterKey(relationId));
+  }
+
   /// What a new warehouse starts with.
   public static List<Write> initialWrites() {
     var schema = new CatalogObject.SchemaObject("public");
@@ -111,8 +123,7 @@ public final class CatalogLog {
     for (Write write : writes.values()) {
       if (write.value() == null && write.key().startsWith(CatalogKeys.RELATIONS)) {
         long tableId = CatalogKeys.number(CatalogKeys.RELATIONS, write.key());
-        CatalogKeys.BY_RELATION.forEach(
-            prefix -> ordered.add(Write.delete(CatalogKeys.numbered(prefix, tableId))));
+        keysKeptFor(tableId).forEach(key -> ordered.add(Write.delete(key)));
       }
     }
     ordered.add(Write.delete(entry.key()));

@@ -165,6 +165,11 @@ public sealed interface PlanNode {
     /// The topmost table above the target and all its partitions, for routing rows and checking
     /// bounds.
     List<Table> family();
+
+    /// False if it only locks them.
+    default boolean changesRows() {
+      return !(this instanceof Claim claim) || claim.mode() == Claim.Mode.DELETE;
+    }
   }
 
   /// Stores the first columns of its input, which are those of `target`. Unique keys are checked

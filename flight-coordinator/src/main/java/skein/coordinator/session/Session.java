@@ -1,12 +1,14 @@
 package skein.coordinator.session;
 
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Catalog;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.core.settings.Settings;
+import skein.engine.function.SequenceValues;
 import skein.sql.command.CatalogChange;
 
 /// One login. A client may run several statements in it at once.
@@ -17,6 +19,8 @@ public final class Session {
 
   private final long id;
   private final String user;
+  private final AtomicReference<SequenceValues> sequenceValues =
+      new AtomicReference<>(SequenceValues.NONE);
   private volatile Settings settings = Settings.DEFAULT;
   private volatile @Nullable String temporarySchema;
   private volatile @Nullable CatalogView lastView;
@@ -39,6 +43,11 @@ public final class Session {
 
   public String user() {
     return user;
+  }
+
+  /// For `currval` and `lastval`.
+  public AtomicReference<SequenceValues> sequenceValues() {
+    return sequenceValues;
   }
 
   public Settings settings() {

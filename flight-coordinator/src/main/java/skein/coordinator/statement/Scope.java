@@ -169,7 +169,8 @@ final class Scope implements AutoCloseable {
         context.transaction().startMicros(),
         measured,
         cancellation,
-        supplied -> open(supplied.name(), earlier));
+        supplied -> open(supplied.name(), earlier),
+        context.session().sequenceValues());
   }
 
   private BatchSource open(QualifiedName name, Map<QualifiedName, HeldRows> earlier) {

@@ -15,12 +15,19 @@ final class Upkeep {
 
   static void vacuum(Scope scope, Command.Vacuum vacuum) {
     scope.checkOutsideBlock("VACUUM");
-    throw SqlError.unsupported("VACUUM");
+    scope
+        .dispatcher()
+        .vacuum(scope.snapshot(), vacuum.leaves(), vacuum.isFull(), scope.cancellation());
+    if (vacuum.analyzes()) {
+      analyze(scope, vacuum.leaves());
+    }
   }
 
   static void cluster(Scope scope, Command.Cluster cluster) {
     scope.checkWritable("CLUSTER");
-    throw SqlError.unsupported("CLUSTER");
+    scope
+        .dispatcher()
+        .cluster(scope.snapshot(), cluster.leaves(), cluster.key(), scope.cancellation());
   }
 
   static void checkpoint(Scope scope) {
@@ -29,7 +36,10 @@ final class Upkeep {
   }
 
   static void buildIndexes(Scope scope, List<Table> leaves) {
-    scope.cancellation().check();
-    throw SqlError.unsupported("indexing stored rows");
+    scope
+        .context()
+        .transaction()
+        .onSegments()
+        .buildIndexes(leaves, scope.command(), scope.snapshot(), scope.cancellation());
   }
 }

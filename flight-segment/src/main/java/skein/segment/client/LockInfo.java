@@ -4,10 +4,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.LockMode;
 
-/// A table lock that a transaction holds in a segment, or a lock of any kind that it waits for.
+/// A lock that a transaction holds in a segment, or waits for.
 ///
 /// @param transaction null for a statement that only reads, outside any transaction
-/// @param mode null for a row or a unique key
+/// @param mode null for some rows or a unique key
 /// @param blockers the transactions that it waits for; empty once it is granted
 public record LockInfo(
     int segment,

@@ -3,12 +3,14 @@ package skein.segment.client;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import skein.core.catalog.Index;
 import skein.core.catalog.Table;
 import skein.core.catalog.TableStatistics;
 import skein.core.catalog.Tablespace;
 import skein.core.error.SqlError;
 import skein.core.plan.Slice;
 import skein.core.plan.SliceMetrics;
+import skein.engine.function.SequenceValues;
 
 /// A call to a segment, and the type of its reply. All but [Run] may be repeated.
 public sealed interface Request<R extends Record> {
@@ -44,7 +46,7 @@ public sealed interface Request<R extends Record> {
   }
 
   /// @param writtenRows how many were inserted and deleted, by the id of their table
-  record Ran(List<SliceMetrics> metrics, Map<Long, Long> writtenRows) {}
+  record Ran(List<SliceMetrics> metrics, Map<Long, Long> writtenRows, SequenceValues sequences) {}
 
   /// Takes table locks, one after the other.
   ///
@@ -92,6 +94,17 @@ public sealed interface Request<R extends Record> {
   ///
   /// @param target null for the segment's own disk
   record Move(List<Table> leaves, @Nullable Tablespace target) implements Order {}
+
+  /// Builds the indexes that stored rows lack, and checks the new unique ones.
+  record BuildIndexes(Command command, Table leaf, List<Index> indexes) implements Order {}
+
+  /// Removes dead rows from tables without partitions.
+  ///
+  /// @param full whether to write all their parts anew
+  record Vacuum(List<Table> leaves, boolean full) implements Order {}
+
+  /// @param columnIds empty for each table's own sort key
+  record Sort(List<Table> leaves, List<Integer> columnIds) implements Order {}
 
   /// Removes the data of dropped tables, hot and cold.
   record Collect() implements Order {}

@@ -40,14 +40,14 @@ public final class Dispatcher implements AutoCloseable {
   public Dispatcher(CoordinatorNode node, SegmentClients segments, MemoryBudget queryMemory) {
     this.node = node;
     this.segments = segments;
-    this.launcher = new PlanLauncher(segments, queryMemory);
+    this.launcher = new PlanLauncher(segments, node.cluster().sequences(), queryMemory);
     this.outcomes = new Outcomes(node, segments);
   }
 
   /// Runs a plan that only reads. Its top slice runs on this thread.
   @CanIgnoreReturnValue
   public List<SliceMetrics> run(Execution execution, BatchSink result) {
-    Launch launch = launcher.plan(execution);
+    Launch launch = Launch.of(execution);
     checkArgument(!launch.footprint().writes(), "a write needs a transaction");
     return launcher.run(
         launch, null, List.copyOf(launch.footprint().locks()), result, (_, _) -> {});
@@ -115,6 +115,24 @@ public final class Dispatcher implements AutoCloseable {
       @Nullable Tablespace target,
       Cancellation cancellation) {
     var _ = askAll(snapshot, new Request.Move(leaves, target), cancellation);
+  }
+
+  /// Removes from tables without partitions the rows that no open snapshot sees.
+  ///
+  /// @param full whether to write all their parts anew
+  public void vacuum(
+      Snapshot snapshot, List<Table> leaves, boolean full, Cancellation cancellation) {
+    node.tidy();
+    var _ = askAll(snapshot, new Request.Vacuum(leaves, full), cancellation);
+  }
+
+  /// Sorts the stored rows of tables without partitions.
+  ///
+  /// @param columnIds empty for each table's own sort key
+  public void cluster(
+      Snapshot snapshot, List<Table> leaves, List<Integer> columnIds, Cancellation cancellation) {
+    node.tidy();
+    var _ = askAll(snapshot, new Request.Sort(leaves, columnIds), cancellation);
   }
 
   /// Removes the data of the dropped tables that no open snapshot has, without waiting for the

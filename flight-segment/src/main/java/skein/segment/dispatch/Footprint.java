@@ -10,10 +10,8 @@ import skein.core.catalog.LockMode;
 import skein.core.catalog.Relation;
 import skein.core.catalog.Table;
 import skein.core.plan.PlanNode;
-import skein.core.plan.QueryPlan;
 import skein.core.plan.Slice;
 import skein.segment.client.LockRequest;
-import skein.segment.client.Topology;
 import skein.segment.motion.MotionId;
 
 /// What a plan touches.
@@ -23,10 +21,10 @@ import skein.segment.motion.MotionId;
 /// @param writingSegments those in which it may change or lock rows
 record Footprint(Set<LockRequest> locks, Set<Integer> segments, Set<Integer> writingSegments) {
 
-  static Footprint of(QueryPlan plan, Topology topology, Catalog catalog) {
+  static Footprint of(Layout layout, Catalog catalog) {
     var footprint = new Footprint(new LinkedHashSet<>(), new TreeSet<>(), new TreeSet<>());
-    for (Slice slice : plan.slices()) {
-      List<Integer> processes = topology.processesOf(slice.id());
+    for (Slice slice : layout.slices()) {
+      List<Integer> processes = layout.topology().processesOf(slice.id());
       footprint.segments.addAll(processes);
       for (PlanNode node : slice.root().preorder()) {
         if (node instanceof PlanNode.Write write) {
@@ -42,9 +40,7 @@ record Footprint(Set<LockRequest> locks, Set<Integer> segments, Set<Integer> wri
   }
 
   private static LockRequest lockOf(PlanNode.Write write, Catalog catalog) {
-    boolean onlyLocks =
-        write instanceof PlanNode.Claim claim && claim.mode() != PlanNode.Claim.Mode.DELETE;
-    LockMode mode = onlyLocks ? LockMode.ROW_SHARE : LockMode.ROW_EXCLUSIVE;
+    LockMode mode = write.changesRows() ? LockMode.ROW_EXCLUSIVE : LockMode.ROW_SHARE;
     return LockRequest.of(write.target(), catalog::relation, mode, LockRequest.Purpose.WRITE);
   }
 

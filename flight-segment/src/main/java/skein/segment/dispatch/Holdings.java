@@ -12,8 +12,10 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import skein.cluster.Prepared;
 import skein.cluster.ShardMap;
+import skein.cluster.Snapshot;
 import skein.core.catalog.Catalog;
 import skein.core.catalog.LockMode;
+import skein.core.catalog.Relation;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.segment.client.LockRequest;
@@ -36,7 +38,27 @@ final class Holdings {
   /// client has seen the rows.
   private final Map<Long, Long> read = new HashMap<>();
 
+  /// The relations that only this transaction's catalog had when it used them.
+  private final Set<Long> ownRelations = new HashSet<>();
+
+  private long seenCatalogVersion;
   private @Nullable Integer anchor;
+
+  synchronized void see(Snapshot snapshot) {
+    Catalog own = snapshot.catalog();
+    Catalog committed = snapshot.committedCatalog();
+    if (own.version() != committed.version() && own.version() != seenCatalogVersion) {
+      seenCatalogVersion = own.version();
+      own.relations().stream()
+          .map(Relation::id)
+          .filter(id -> committed.relation(id) == null)
+          .forEach(ownRelations::add);
+    }
+  }
+
+  synchronized Set<Long> ownRelations() {
+    return Set.copyOf(ownRelations);
+  }
 
   /// Called before a segment is asked for what it may then hold until the transaction ends.
   synchronized void involve(int segment, ShardMap shardMap) {

@@ -7,11 +7,11 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
-import skein.cluster.Snapshot;
+import skein.cluster.Sequences;
 import skein.core.plan.PlanNode;
-import skein.core.plan.QueryPlan;
 import skein.core.plan.Slice;
 import skein.core.plan.SliceMetrics;
+import skein.engine.function.SequenceAccess;
 import skein.engine.memory.MemoryBudget;
 import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.BatchSource;
@@ -21,7 +21,6 @@ import skein.segment.client.LockRequest;
 import skein.segment.client.QuerySpec;
 import skein.segment.client.Request;
 import skein.segment.client.SegmentClients;
-import skein.segment.client.Topology;
 import skein.segment.motion.MotionId;
 import skein.segment.slice.LocalData;
 import skein.segment.slice.SliceRunner;
@@ -38,16 +37,9 @@ final class PlanLauncher {
   private final String queryPrefix = UUID.randomUUID() + "/";
   private final AtomicLong lastQuery = new AtomicLong();
 
-  PlanLauncher(SegmentClients segments, MemoryBudget memory) {
+  PlanLauncher(SegmentClients segments, Sequences sequences, MemoryBudget memory) {
     this.segments = segments;
-    this.runner = new SliceRunner(MotionId.COORDINATOR, segments, memory);
-  }
-
-  Launch plan(Execution execution) {
-    Snapshot snapshot = execution.snapshot();
-    QueryPlan plan = execution.plan();
-    Topology topology = Topology.of(plan, snapshot.shardMap());
-    return new Launch(execution, plan, topology, Footprint.of(plan, topology, snapshot.catalog()));
+    this.runner = new SliceRunner(MotionId.COORDINATOR, segments, sequences, memory);
   }
 
   /// @param locks what each segment locks before it starts
@@ -62,15 +54,17 @@ final class PlanLauncher {
     var query =
         new QuerySpec(
             queryPrefix + lastQuery.incrementAndGet(),
-            launch.topology(),
+            launch.layout().topology(),
             execution.snapshot().shardMap(),
             execution.snapshot().timestamp(),
             execution.settings(),
             execution.nowMicros(),
-            execution.measured());
+            execution.measured(),
+            execution.snapshot().lastSequenceSet(),
+            execution.sequences().get());
     // Sorted, so that the coordinator and its top slice come first and get the calling thread.
     var slicesByProcess = new TreeMap<Integer, List<Slice>>();
-    for (Slice slice : launch.plan().slices()) {
+    for (Slice slice : launch.layout().slices()) {
       for (int process : query.topology().processesOf(slice.id())) {
         slicesByProcess.computeIfAbsent(process, _ -> new ArrayList<>()).add(slice);
       }
@@ -91,9 +85,14 @@ final class PlanLauncher {
                       .of(query.shardMap().segments().get(process))
                       .call(request, execution.cancellation());
               writes.wrote(process, reply.writtenRows());
+              execution.remember(reply.sequences());
               return reply.metrics();
             });
-    return metrics.stream().flatMap(List::stream).toList();
+    int plannedSlices = execution.plan().slices().size();
+    return metrics.stream()
+        .flatMap(List::stream)
+        .filter(slice -> slice.sliceId() < plannedSlices)
+        .toList();
   }
 
   private List<SliceMetrics> runHere(
@@ -105,6 +104,11 @@ final class PlanLauncher {
             return execution.supplied().apply(supplied);
           }
         };
-    return runner.run(query, slices, data, result, execution.cancellation());
+    SequenceAccess sequences = runner.sequences(query);
+    try {
+      return runner.run(query, slices, data, sequences, result, execution.cancellation());
+    } finally {
+      execution.remember(sequences.given());
+    }
   }
 }

@@ -18,6 +18,7 @@ import skein.cluster.ShardMap;
 import skein.cluster.Snapshot;
 import skein.cluster.catalog.CatalogEdit;
 import skein.core.catalog.Catalog;
+import skein.core.catalog.Table;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.core.plan.SliceMetrics;
@@ -98,7 +99,7 @@ public final class Transaction implements AutoCloseable {
   @CanIgnoreReturnValue
   public List<SliceMetrics> run(Execution execution, int command, BatchSink result) {
     Snapshot snapshot = execution.snapshot();
-    Launch launch = launcher.plan(execution);
+    Launch launch = Launch.of(execution);
     Footprint footprint = launch.footprint();
     Command identity = enter(command, snapshot);
     holdings.read(footprint.locks(), snapshot.timestamp());
@@ -155,14 +156,24 @@ public final class Transaction implements AutoCloseable {
     }
     boolean isWeak = locks.getFirst().isWeak();
     checkArgument(!(isWeak && lock.redefines()), "a weak lock cannot keep writers out");
-    List<Integer> where =
-        isWeak
-            ? List.of(holdings.anchor(0))
-            : snapshot.shardMap().segments().stream().map(ShardMap.Segment::id).toList();
+    List<Integer> where = isWeak ? List.of(holdings.anchor(0)) : snapshot.shardMap().segmentIds();
     var order =
         new Request.Lock(
             identity, locks, snapshot.timestamp(), lock.nowait(), settings.lockTimeoutMillis());
     lockIn(where, order, snapshot.shardMap(), cancellation);
+  }
+
+  /// Indexes the rows of tables without partitions, whose writers must be locked out. Fails with
+  /// 23505 if a unique index has duplicates.
+  public void buildIndexes(
+      List<Table> leaves, int command, Snapshot snapshot, Cancellation cancellation) {
+    Command identity = enter(command, snapshot);
+    List<Integer> everywhere = snapshot.shardMap().segmentIds();
+    involve(everywhere, identity, snapshot.shardMap());
+    mayStraggle = true;
+    for (Table leaf : leaves) {
+      tell(everywhere, new Request.BuildIndexes(identity, leaf, leaf.indexes()), cancellation);
+    }
   }
 
   /// One segment after the other, so that two who want the same lock meet in the first.
@@ -184,6 +195,7 @@ public final class Transaction implements AutoCloseable {
     checkState(!ended, "the transaction is over");
     holdings.checkEpochs(snapshot.shardMap());
     shardMap = snapshot.shardMap();
+    holdings.see(snapshot);
     return new Command(name, beganMillis, command, holdings.isFirstToWrite(command));
   }
 
@@ -197,7 +209,10 @@ public final class Transaction implements AutoCloseable {
     checkState(!ended, "the transaction is over");
     if (command <= lastHoldingCommand) {
       failedCommand = Math.min(failedCommand, command);
-      tell(holdings.segments(), new Request.Rollback(name, command, lastCommand.get()));
+      tell(
+          holdings.segments(),
+          new Request.Rollback(name, command, lastCommand.get()),
+          new Cancellation());
       holdings.rollBack(command);
       lastHoldingCommand = command - 1;
     }
@@ -223,7 +238,7 @@ public final class Transaction implements AutoCloseable {
   public void commit(Function<Catalog, CatalogEdit> editor) {
     checkState(!ended && failedCommand == NONE, "the transaction is over, or a command failed");
     failedCommand = 0;
-    tell(holdings.segmentsWithRows(), new Request.Prepare(name));
+    tell(holdings.segmentsWithRows(), new Request.Prepare(name), new Cancellation());
     OptionalLong timestamp;
     try {
       timestamp = node.commit(holdings.prepared(name, serializable), editor);
@@ -237,8 +252,7 @@ public final class Transaction implements AutoCloseable {
             : new Request.Abort(name, mayStraggle));
   }
 
-  private void tell(Collection<Integer> where, Request.Order order) {
-    var cancellation = new Cancellation();
+  private void tell(Collection<Integer> where, Request.Order order, Cancellation cancellation) {
     Fanout.forEach(
         List.copyOf(where),
         cancellation,
@@ -254,6 +268,7 @@ public final class Transaction implements AutoCloseable {
     if (!holders.isEmpty()) {
       outcomes.announce(outcome, holders, requireNonNull(shardMap));
     }
+    node.discardUncommitted(holdings.ownRelations());
   }
 
   @Override

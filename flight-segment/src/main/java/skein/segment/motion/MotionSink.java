@@ -11,6 +11,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 import skein.cluster.ShardMap;
+import skein.core.catalog.Column;
 import skein.core.plan.Slice;
 import skein.core.type.SqlType;
 import skein.engine.hash.DistributionHash;
@@ -20,6 +21,7 @@ import skein.engine.pipeline.QueryContext;
 import skein.engine.vector.Batch;
 import skein.engine.vector.BatchBuilder;
 import skein.engine.vector.RowSplitter;
+import skein.engine.vector.FixedVector;
 
 /// The sending end of a motion. Each worker collects rows for each destination until they are worth
 /// a message.
@@ -35,8 +37,7 @@ public final class MotionSink implements BatchSink {
   private final ShardMap shardMap;
   private final QueryContext context;
 
-  /// Null if every receiver gets every row.
-  private final @Nullable List<Integer> keys;
+  private final Slice.Motion motion;
 
   private final AtomicInteger openReceivers;
   private final CompletableFuture<Boolean> unwanted = new CompletableFuture<>();
@@ -44,18 +45,19 @@ public final class MotionSink implements BatchSink {
 
   /// @param receivers a single one, or one for each segment in their order
   public MotionSink(
-      Slice slice, List<MotionChannel> receivers, ShardMap shardMap, QueryContext context) {
+      Slice.Motion motion,
+      List<SqlType> types,
+      List<MotionChannel> receivers,
+      ShardMap shardMap,
+      QueryContext context) {
     checkArgument(
-        receivers.size() == 1 || !(slice.motion() instanceof Slice.Motion.Gather),
+        receivers.size() == 1 || !(motion instanceof Slice.Motion.Gather),
         "a gather has one receiver");
-    this.types = slice.root().types();
+    this.types = types;
     this.receivers = receivers;
     this.shardMap = shardMap;
     this.context = context;
-    this.keys =
-        receivers.size() > 1 && slice.motion() instanceof Slice.Motion.Redistribute(var columns)
-            ? columns
-            : null;
+    this.motion = motion;
     this.openReceivers = new AtomicInteger(receivers.size());
     for (MotionChannel receiver : receivers) {
       receiver.onClose(this::receiverClosed);
@@ -75,7 +77,9 @@ public final class MotionSink implements BatchSink {
 
   @Override
   public Writer open() {
-    return keys == null ? new Copying() : new Splitting(keys);
+    boolean splits =
+        motion instanceof Slice.Motion.Redistribute || motion instanceof Slice.Motion.ToOwner;
+    return splits && receivers.size() > 1 ? new Splitting() : new Copying();
   }
 
   /// Tells the receivers that they have all rows.
@@ -104,8 +108,9 @@ public final class MotionSink implements BatchSink {
   }
 
   private final class Splitting implements Writer {
-    private final List<Integer> keyColumns;
-    private final List<SqlType> keyTypes;
+    private final List<Integer> keyColumns =
+        motion instanceof Slice.Motion.Redistribute(var keys) ? keys : List.of();
+    private final List<SqlType> keyTypes = keyColumns.stream().map(types::get).toList();
     private final int[] primaries =
         shardMap.shards().stream().mapToInt(ShardMap.Shard::primary).toArray();
     private final List<Message> messages =
@@ -113,11 +118,6 @@ public final class MotionSink implements BatchSink {
     private final RowSplitter splitter = new RowSplitter(receivers.size());
     private int[] destinations = new int[0];
     private int turn = ThreadLocalRandom.current().nextInt(receivers.size());
-
-    Splitting(List<Integer> keyColumns) {
-      this.keyColumns = keyColumns;
-      this.keyTypes = keyColumns.stream().map(types::get).toList();
-    }
 
     @Override
     public boolean accept(Batch batch) {
@@ -139,17 +139,32 @@ public final class MotionSink implements BatchSink {
       if (destinations.length < rowCount) {
         destinations = new int[rowCount];
       }
-      if (keyColumns.isEmpty()) {
+      if (motion instanceof Slice.Motion.ToOwner(int column)) {
+        chooseOwners((FixedVector) batch.column(column), rowCount);
+      } else if (keyColumns.isEmpty()) {
         for (int row = 0; row < rowCount; row++) {
-          turn = turn + 1 == receivers.size() ? 0 : turn + 1;
-          destinations[row] = turn;
+          destinations[row] = nextTurn();
         }
-        return;
+      } else {
+        DistributionHash.shards(keyTypes, batch.select(keyColumns), primaries.length, destinations);
+        for (int row = 0; row < rowCount; row++) {
+          destinations[row] = primaries[destinations[row]];
+        }
       }
-      DistributionHash.shards(keyTypes, batch.select(keyColumns), primaries.length, destinations);
+    }
+
+    private void chooseOwners(FixedVector rowIds, int rowCount) {
       for (int row = 0; row < rowCount; row++) {
-        destinations[row] = primaries[destinations[row]];
+        destinations[row] =
+            rowIds.isNull(row)
+                ? nextTurn()
+                : primaries[(int) (rowIds.values()[row] >>> Column.ROW_ID_SHARD_SHIFT)];
       }
+    }
+
+    private int nextTurn() {
+      turn = turn + 1 == receivers.size() ? 0 : turn + 1;
+      return turn;
     }
 
     @Override

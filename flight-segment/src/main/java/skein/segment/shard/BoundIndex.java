@@ -15,11 +15,10 @@ import skein.core.value.ValueOrder;
 import skein.engine.vector.FixedVector;
 import skein.engine.vector.Vector;
 
-/// Finds which of some sibling partitions takes a key. The values that their bounds name cut the
-/// keys into slots: slot `2i + 1` is cut `i` itself, and slot `2i` is what lies just below it.
+/// Finds which of some range or list partitions takes a key. The values that their bounds name cut
+/// the keys into slots: slot `2i + 1` is cut `i` itself, and slot `2i` is what lies just below it.
 /// Ranges and lists alike own whole slots, so a lookup is one binary search.
-final class BoundIndex {
-  static final int NONE = -1;
+final class BoundIndex implements PartitionIndex {
 
   private final TypeKind kind;
   private final List<Datum> cuts;
@@ -75,12 +74,12 @@ final class BoundIndex {
     }
   }
 
-  /// The position of the bound that takes the row's key, or [#NONE].
-  int find(Vector keys, int row) {
+  @Override
+  public int find(Vector keys, int row) {
     if (keys.isNull(row)) {
       return nullOwner;
     }
-    if (keys instanceof FixedVector fixed && !kind.isFloat() && kind != TypeKind.INTERVAL) {
+    if (keys instanceof FixedVector fixed && PartitionIndex.isOwnKey(kind)) {
       return owners[slot(fixed.high(row), fixed.values()[row])];
     }
     return owners[slot(requireNonNull(keys.get(row)))];

@@ -1,77 +1,97 @@
 package skein.segment.shard;
 
-import static com.google.common.base.Preconditions.checkState;
-
 import java.io.Writer;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Function;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Column;
-import skein.core.catalog.Distribution;
 import skein.core.catalog.Table;
-import skein.core.error.SqlError;
-import skein.core.error.SqlState;
 import skein.core.plan.PlanNode;
-import skein.core.type.SqlType;
-import skein.engine.hash.DistributionHash;
+import skein.engine.fragment.WriteSink;
+import skein.engine.function.ConstraintFunctions;
 import skein.engine.pipeline.BatchSink;
+import skein.engine.pipeline.Cancellation;
 import skein.engine.pipeline.QueryContext;
+import skein.engine.pipeline.Workers;
 import skein.engine.vector.Batch;
 import skein.engine.vector.RowSplitter;
 import skein.storage.ShardStore;
-import skein.storage.ShardWriter;
+import skein.engine.vector.BatchBuffer;
+import skein.engine.vector.FixedVector;
+import skein.engine.vector.Rows;
+import skein.segment.motion.RowSplitter;
+import skein.storage.Insertion;
 
-/// Checks inserted rows and hands each to its shard and partition.
-final class InsertSink implements BatchSink {
-  private static final int ELSEWHERE = -1;
+/// Checks inserted rows, hands each to its shard and partition, and passes them on.
+final class InsertSink implements WriteSink {
+  /// Positions among the router's leaves and the segment's shards.
+  private record Place(int leaf, int shard) {}
 
-  private final Table target;
-  private final PartitionRouter router;
+  private final PlanNode.Insert insert;
   private final List<Shards.Local> shards;
+  private final WriteScope scope;
+  private final QueryContext context;
+  private final BatchSink downstream;
+  private final @Nullable BatchSink copies;
+  private final PartitionRouter partitions;
+  private final boolean isCopy;
+  private final Map<Place, Insertion> insertions = new ConcurrentHashMap<>();
 
-  /// For each shard of the cluster, its position in [#shards], or [#ELSEWHERE].
-  private final int[] positions;
-
-  /// The positions of the distribution key's columns; none if any shard may take any row.
-  private final List<Integer> keys;
-
-  private final List<SqlType> keyTypes;
-  private final Function<ShardStore, ShardWriter> transaction;
-  private final Map<Long, Long> written;
-
-  /// @param transaction asked at a worker's first row, so that a segment without rows has no part
-  ///   in the commit
+  /// @param copies takes the stored rows with their ids, if other segments hold the table too
   InsertSink(
       PlanNode.Insert insert,
       List<Shards.Local> shards,
-      int shardCount,
-      Function<ShardStore, ShardWriter> transaction,
-      Map<Long, Long> written,
-      QueryContext context) {
-    this.written = written;
-    this.target = insert.target();
-    this.router = new PartitionRouter(target, insert.family(), context.settings().zone());
+      WriteScope scope,
+      QueryContext context,
+      BatchSink downstream,
+      @Nullable BatchSink copies) {
+    this.insert = insert;
     this.shards = shards;
-    this.transaction = transaction;
-
-    keys =
-        target.distribution() instanceof Distribution.Hashed(var columnIds) && shardCount > 1
-            ? columnIds.stream().map(target::indexOf).toList()
-            : List.of();
-    keyTypes = keys.stream().map(key -> target.columns().get(key).type()).toList();
-    positions = new int[shardCount];
-    Arrays.fill(positions, ELSEWHERE);
-    for (int position = 0; !keys.isEmpty() && position < shards.size(); position++) {
-      positions[shards.get(position).id()] = position;
-    }
+    this.scope = scope;
+    this.context = context;
+    this.downstream = downstream;
+    this.copies = copies;
+    this.partitions = new PartitionRouter(insert.target(), insert.family(), context.settings());
+    this.isCopy = scope.isCopy(insert.target());
   }
 
   @Override
   public Writer open() {
     return new Router();
+  }
+
+  @Override
+  public void complete() {
+    Cancellation cancellation = context.cancellation();
+    List<Insertion> all = List.copyOf(insertions.values());
+    Workers.run(
+        context,
+        all.size(),
+        index -> {
+          if (isCopy) {
+            all.get(index).completeCopy();
+          } else {
+            all.get(index)
+                .complete(
+                    scope.snapshot(),
+                    insert.arbiters().keys(),
+                    scope.waiter(cancellation),
+                    cancellation);
+          }
+        });
+  }
+
+  private Insertion insertion(Place place) {
+    return insertions.computeIfAbsent(
+        place,
+        _ ->
+            scope
+                .in(shards.get(place.shard()))
+                .insert(partitions.leaves().get(place.leaf()), scope.command()));
   }
 
   private static void checkNotNull(Table leaf, Batch batch, int[] rows, int count) {
@@ -80,72 +100,97 @@ final class InsertSink implements BatchSink {
       boolean[] nulls = column.notNull() ? batch.column(index).nulls() : null;
       for (int position = 0; nulls != null && position < count; position++) {
         if (nulls[rows[position]]) {
-          throw SqlError.of(
-              SqlState.NOT_NULL_VIOLATION,
-              "null value in column \"%s\" of relation \"%s\" violates not-null constraint",
-              column.name(),
-              leaf.name().name());
+          throw ConstraintFunctions.nullValue(column.name(), leaf.name().name());
         }
       }
     }
   }
 
   private final class Router implements Writer {
-    private final RowSplitter byLeaf = new RowSplitter(router.leaves().size());
+    private final ShardRouter shardRouter =
+        new ShardRouter(insert.target(), shards, scope.shardCount());
+    private final RowSplitter byLeaf = new RowSplitter(partitions.leaves().size());
     private final RowSplitter byShard = new RowSplitter(shards.size());
-    private final Map<Integer, ShardWriter> writers = new HashMap<>();
-
+    private final Map<Place, Insertion.Writer> writers = new HashMap<>();
+    private final Follower next = new Follower(downstream);
+    private final @Nullable Follower replicas = copies == null ? null : new Follower(copies);
+    private final BatchBuffer buffer = new BatchBuffer();
+    private int[] chosen = new int[0];
     private int[] leafOfRow = new int[0];
     private int[] shardOfRow = new int[0];
-    private int turn = ThreadLocalRandom.current().nextInt(shards.size());
 
     @Override
     public boolean accept(Batch batch) {
       if (leafOfRow.length < batch.rowCount()) {
+        chosen = new int[batch.rowCount()];
         leafOfRow = new int[batch.rowCount()];
         shardOfRow = new int[batch.rowCount()];
       }
-      router.route(batch, leafOfRow);
-      chooseShards(batch);
-      byLeaf.split(
-          batch.rowCount(),
-          leafOfRow,
-          (leaf, rows, count) -> write(router.leaves().get(leaf), batch, rows, count));
+      Batch rows = isCopy ? batch : rowsToStore(batch);
+      if (rows.rowCount() > 0 && replicas != null) {
+        rows = withIds(rows);
+        replicas.pass(rows);
+      }
+      if (rows.rowCount() > 0) {
+        store(rows);
+      }
+      next.pass(batch);
       return true;
     }
 
-    private void chooseShards(Batch batch) {
-      if (keys.isEmpty()) {
-        turn = (turn + 1) % shards.size();
-        Arrays.fill(shardOfRow, 0, batch.rowCount(), turn);
-        return;
+    private Batch rowsToStore(Batch batch) {
+      var rows =
+          new Batch(batch.rowCount(), batch.columns().subList(0, insert.target().columns().size()));
+      if (insert.onlyIf() == null) {
+        return rows;
       }
-      DistributionHash.shards(keyTypes, batch.select(keys), positions.length, shardOfRow);
+      var wanted = (FixedVector) batch.column(insert.onlyIf());
+      int count = 0;
       for (int row = 0; row < batch.rowCount(); row++) {
-        shardOfRow[row] = positions[shardOfRow[row]];
-        // Stored here, the row would be missed by every lookup and co-located join.
-        checkState(
-            shardOfRow[row] != ELSEWHERE, "a row of %s reached the wrong segment", target.name());
+        chosen[count] = row;
+        count += !wanted.isNull(row) && wanted.values()[row] != 0 ? 1 : 0;
       }
+      return count == batch.rowCount() ? rows : buffer.pick(rows, Rows.of(chosen, count));
     }
 
-    private void write(Table leaf, Batch batch, int[] rows, int count) {
-      checkNotNull(leaf, batch, rows, count);
-      written.merge(leaf.id(), (long) count, Long::sum);
+    private Batch withIds(Batch rows) {
+      // The shard must know of the transaction before it gives out ids for it.
+      scope.in(shards.getFirst());
+      long first = shards.getFirst().store().reserveRowIds(rows.rowCount());
+      var columns = new ArrayList<>(rows.columns());
+      columns.add(FixedVector.of(LongStream.range(first, first + rows.rowCount()).toArray()));
+      return new Batch(rows.rowCount(), columns);
+    }
+
+    private void store(Batch batch) {
+      partitions.route(batch, leafOfRow);
+      shardRouter.route(batch, shardOfRow);
+      byLeaf.split(
+          batch.rowCount(), leafOfRow, (leaf, rows, count) -> store(leaf, batch, rows, count));
+    }
+
+    private void store(int leaf, Batch batch, int[] rows, int count) {
+      Table table = partitions.leaves().get(leaf);
+      checkNotNull(table, batch, rows, count);
+      scope.wrote(table, count);
       byShard.split(
           rows,
           count,
           shardOfRow,
-          (shard, own, ownCount) -> writer(shard).write(leaf, batch, own, ownCount));
+          (shard, own, ownCount) -> writer(new Place(leaf, shard)).write(batch, own, ownCount));
     }
 
-    private ShardWriter writer(int shard) {
-      return writers.computeIfAbsent(shard, _ -> transaction.apply(shards.get(shard).store()));
+    private Insertion.Writer writer(Place place) {
+      return writers.computeIfAbsent(place, _ -> insertion(place).writer(context.memory()));
     }
 
     @Override
     public void finish() {
-      writers.values().forEach(ShardWriter::finish);
+      writers.values().forEach(Insertion.Writer::finish);
+      if (replicas != null) {
+        replicas.finish();
+      }
+      next.finish();
     }
   }
 }

@@ -12,6 +12,7 @@ import skein.cluster.SegmentNode;
 import skein.engine.pipeline.Cancellation;
 import skein.segment.client.Command;
 import skein.segment.client.Fanout;
+import skein.segment.client.Request;
 import skein.segment.lock.TableLocks;
 
 /// A segment's side of the commit protocol. A transaction is here from its first lock or write
@@ -55,6 +56,22 @@ public final class Participant {
   /// Does work that writes or locks. A rollback of `command` cancels it and waits for it.
   public <T> T work(Command command, Cancellation cancellation, Supplier<T> work) {
     return join(command.transaction()).run(command.number(), cancellation, work);
+  }
+
+  public void buildIndexes(Request.BuildIndexes order, Cancellation cancellation) {
+    LocalTransaction transaction = join(order.command().transaction());
+    var _ =
+        transaction.run(
+            order.command().number(),
+            cancellation,
+            () -> {
+              for (Shards.Local shard : shards.holding(order.leaf())) {
+                transaction
+                    .in(shard.store())
+                    .buildIndexes(order.leaf(), order.indexes(), cancellation);
+              }
+              return order;
+            });
   }
 
   public void rollBack(String name, int firstCommand, int lastCommand) {

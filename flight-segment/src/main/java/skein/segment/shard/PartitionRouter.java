@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -17,6 +16,7 @@ import skein.core.catalog.PartitionBound;
 import skein.core.catalog.Table;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
+import skein.core.settings.Settings;
 import skein.core.value.Datum;
 import skein.engine.text.ValueText;
 import skein.engine.vector.Batch;
@@ -29,23 +29,23 @@ final class PartitionRouter {
   private record Leaf(int position) implements Step {}
 
   private record Branch(
-      Table table, int column, BoundIndex index, List<Step> partitions, boolean isAboveTarget)
+      Table table, int column, PartitionIndex index, List<Step> partitions, boolean isAboveTarget)
       implements Step {}
 
   /// A partition that is neither above nor below the target.
   private record Outside() implements Step {}
 
   private final Table target;
-  private final ZoneId zone;
+  private final Settings settings;
   private final ListMultimap<Long, Table> partitions = ArrayListMultimap.create();
   private final Set<Long> ancestors = new HashSet<>();
   private final List<Table> leaves = new ArrayList<>();
   private final Step top;
 
   /// @param family the topmost table above `target` and all its partitions
-  PartitionRouter(Table target, List<Table> family, ZoneId zone) {
+  PartitionRouter(Table target, List<Table> family, Settings settings) {
     this.target = target;
-    this.zone = zone;
+    this.settings = settings;
     var byId = new HashMap<Long, Table>();
     for (Table table : family) {
       byId.put(table.id(), table);
@@ -76,7 +76,9 @@ final class PartitionRouter {
       steps.add(isAboveTarget && !leadsToTarget ? new Outside() : step(partition));
     }
     int column = target.indexOf(partitioning.columnId());
-    var index = new BoundIndex(target.columns().get(column).type().kind(), bounds);
+    var index =
+        PartitionIndex.of(
+            partitioning.strategy(), target.columns().get(column).type().kind(), bounds);
     return new Branch(table, column, index, steps, isAboveTarget);
   }
 
@@ -95,7 +97,8 @@ final class PartitionRouter {
       Step step = top;
       while (step instanceof Branch branch) {
         int partition = branch.index().find(batch.column(branch.column()), row);
-        if (partition == BoundIndex.NONE || branch.partitions().get(partition) instanceof Outside) {
+        if (partition == PartitionIndex.NONE
+            || branch.partitions().get(partition) instanceof Outside) {
           throw violation(branch, batch.column(branch.column()).get(row));
         }
         step = branch.partitions().get(partition);
@@ -118,6 +121,7 @@ final class PartitionRouter {
                 branch.table().name().name());
     return error.context(
         "partition key (%s) = (%s)",
-        column.name(), key == null ? "null" : ValueText.format(column.type(), key, zone));
+        column.name(),
+        key == null ? "null" : ValueText.format(column.type(), key, settings.zone()));
   }
 }

@@ -9,69 +9,79 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
+import skein.core.plan.IndexSearch;
 import skein.core.plan.PlanNode;
 import skein.engine.block.RowGroup;
+import skein.engine.fragment.WriteSink;
 import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.QueryContext;
 import skein.segment.client.Command;
-import skein.segment.client.QuerySpec;
+import skein.segment.client.Request;
+import skein.segment.lock.Waits;
 import skein.segment.slice.LocalData;
 import skein.storage.TableRead;
+import skein.storage.Visibility;
 
 /// One query's reads and writes in a segment. Closing it lets go of the files that it read.
 public final class ShardAccess implements LocalData, AutoCloseable {
   private final Shards shards;
   private final Participant participant;
-  private final QuerySpec query;
-  private final @Nullable Command command;
+  private final Visibility visibility;
+  private final @Nullable WriteScope writes;
   private final Queue<TableRead> reads = new ConcurrentLinkedQueue<>();
   private final Map<String, Boolean> committed = new ConcurrentHashMap<>();
-  private final Map<Long, Long> writtenRows = new ConcurrentHashMap<>();
 
   public ShardAccess(
-      Shards shards, Participant participant, QuerySpec query, @Nullable Command command) {
+      int segment, Shards shards, Participant participant, Waits waits, Request.Run run) {
     this.shards = shards;
     this.participant = participant;
-    this.query = query;
-    this.command = command;
+    Command command = run.command();
+    long snapshot = run.query().snapshot();
+    visibility =
+        command == null
+            ? Visibility.at(snapshot, this::isCommitted)
+            : new Visibility(snapshot, command.transaction(), command.number(), this::isCommitted);
+    writes =
+        command != null && run.mayWrite()
+            ? new WriteScope(
+                participant.join(command.transaction()), command, run.query(), waits, segment)
+            : null;
   }
 
   @Override
-  public List<RowGroup> rowGroups(PlanNode.Scan scan) {
+  public List<RowGroup> rowGroups(PlanNode.Scan scan, @Nullable IndexSearch search) {
     var groups = new ArrayList<RowGroup>();
     for (long leafId : scan.leafIds()) {
       for (Shards.Local shard : shards.holding(scan.replicated())) {
-        TableRead read = shard.store().read(leafId, query.snapshot(), this::isCommitted);
+        TableRead read = shard.store().read(leafId, visibility, search);
         reads.add(read);
         groups.addAll(read.rowGroups());
       }
     }
-    shards.checkSnapshot(query.snapshot());
+    shards.checkSnapshot(visibility.snapshot());
     return groups;
   }
 
   private boolean isCommitted(String prepared) {
     return committed.computeIfAbsent(
-        prepared, _ -> participant.isCommitted(prepared, query.snapshot()));
+        prepared, _ -> participant.isCommitted(prepared, visibility.snapshot()));
   }
 
   @Override
-  public BatchSink sink(PlanNode.Insert insert, QueryContext context) {
-    String name = requireNonNull(command).transaction();
-    return new InsertSink(
-        insert,
-        shards.holding(insert.target()),
-        query.shardMap().shardCount(),
-        store -> {
-          participant.join(name).in(store);
-          return store.writer(name, context.memory());
-        },
-        writtenRows,
-        context);
+  public WriteSink write(
+      PlanNode.Write node, QueryContext context, BatchSink downstream, @Nullable BatchSink copies) {
+    WriteScope scope = requireNonNull(writes);
+    return switch (node) {
+      case PlanNode.Insert insert ->
+          new InsertSink(
+              insert, shards.holding(insert.target()), scope, context, downstream, copies);
+      case PlanNode.Claim claim -> new ClaimSink(claim, shards, scope, context, downstream, copies);
+    };
   }
 
+  /// How many rows the query has inserted and deleted, by the id of their table.
   public Map<Long, Long> writtenRows() {
-    return writtenRows;
+    return writes == null ? Map.of() : writes.writtenRows();
   }
 
   @Override

@@ -1,7 +1,11 @@
 package skein.segment.shard;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import skein.cluster.ShardMap;
 import skein.core.catalog.Distribution;
 import skein.core.catalog.Table;
@@ -22,10 +26,12 @@ public final class Shards implements AutoCloseable {
   /// The replica comes first.
   private final List<Local> all;
 
+  private final Map<Long, Local> byRowIdShard = new HashMap<>();
   private volatile long floor;
 
   private Shards(List<Local> all) {
     this.all = all;
+    all.forEach(shard -> byRowIdShard.put((long) rowIdShard(shard.id()), shard));
   }
 
   /// Recovers the shards, or makes them at a segment's first start.
@@ -35,13 +41,25 @@ public final class Shards implements AutoCloseable {
     shards.forEach(shard -> ids.add(shard.id()));
     var opened = new ArrayList<Local>();
     try {
-      ids.forEach(id -> opened.add(new Local(id, ShardStore.open(directory.shard(id), context))));
+      ids.forEach(
+          id ->
+              opened.add(
+                  new Local(id, ShardStore.open(directory.shard(id), rowIdShard(id), context))));
       directory.markShardsMade();
     } catch (RuntimeException e) {
       opened.forEach(shard -> shard.store().close());
       throw e;
     }
     return new Shards(List.copyOf(opened));
+  }
+
+  private static int rowIdShard(int id) {
+    return id == ShardTable.REPLICA ? ShardStore.MAX_SHARD : id;
+  }
+
+  /// @param shard the top bits of a row id
+  Local owning(long shard) {
+    return requireNonNull(byRowIdShard.get(shard), "a row id reached the wrong segment");
   }
 
   public List<Local> all() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,6 +17,7 @@ import skein.core.plan.NodeMetrics;
 import skein.core.plan.PlanNode;
 import skein.core.plan.Slice;
 import skein.core.plan.SliceMetrics;
+import skein.core.type.SqlType;
 import skein.engine.block.RowGroup;
 import skein.engine.fragment.Fragment;
 import skein.engine.fragment.FragmentHost;
@@ -24,10 +26,9 @@ import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.BatchSource;
 import skein.engine.pipeline.Cancellation;
 import skein.engine.pipeline.QueryContext;
-import skein.engine.stream.Relay;
-import skein.engine.vector.Batch;
 import skein.federation.csv.CsvSource;
 import skein.segment.client.QuerySpec;
+import skein.segment.client.Topology;
 import skein.segment.motion.Mailbox;
 import skein.segment.motion.MotionChannel;
 import skein.segment.motion.MotionId;
@@ -42,6 +43,8 @@ final class SliceInstance implements FragmentHost {
   private final QueryContext context;
   private final Map<Integer, List<BatchSource>> mailboxesBySlice = new HashMap<>();
 
+  private final List<PlanNode> nodes;
+  private final IdentityHashMap<PlanNode, MotionSink> feeds = new IdentityHashMap<>();
   private volatile boolean sentAll;
 
   /// The reason with which this instance is cancelled when its receivers have left. It alone does
@@ -54,12 +57,13 @@ final class SliceInstance implements FragmentHost {
     this.runner = runner;
     this.query = query;
     this.slice = slice;
+    this.nodes = slice.root().preorder();
     this.data = data;
     this.context = context;
   }
 
   /// Returns nothing if the slice was stopped because nobody wanted more of its rows.
-  Optional<SliceMetrics> run(@Nullable BatchSink result, Cancellation queryCancellation) {
+  Optional<SliceMetrics> run(BatchSink result, Cancellation queryCancellation) {
     Cancellation own = context.cancellation();
     queryCancellation.onCancel(own::cancel);
     own.onCancel(
@@ -70,9 +74,10 @@ final class SliceInstance implements FragmentHost {
         });
     try {
       subscribe();
+      openFeeds();
       return Optional.of(
           slice.motion() instanceof Slice.Motion.Result
-              ? new SliceMetrics(slice.id(), runInto(requireNonNull(result)), 0)
+              ? new SliceMetrics(slice.id(), runInto(result), 0)
               : runIntoMotion());
     } catch (RuntimeException | Error e) {
       SqlError failure = SqlError.from(e);
@@ -88,7 +93,7 @@ final class SliceInstance implements FragmentHost {
 
   /// Asks for all motions at once, so that rows arrive while earlier pipelines run.
   private void subscribe() {
-    for (PlanNode node : slice.root().preorder()) {
+    for (PlanNode node : nodes) {
       if (node instanceof PlanNode.Receive receive) {
         List<Integer> senders = query.topology().processesOf(receive.sliceId());
         var mailboxes = new ArrayList<BatchSource>();
@@ -106,16 +111,32 @@ final class SliceInstance implements FragmentHost {
     }
   }
 
-  private SliceMetrics runIntoMotion() {
+  private void openFeeds() {
+    for (Topology.Feed feed : query.topology().feeds()) {
+      if (feed.slice() == slice.id()) {
+        feeds.put(
+            nodes.get(feed.node()), send(feed.id(), feed.types(), new Slice.Motion.Broadcast()));
+      }
+    }
+  }
+
+  private MotionSink send(int sliceId, List<SqlType> types, Slice.Motion motion) {
     var receivers = new ArrayList<MotionChannel>();
-    for (int receiver : query.topology().receiversOf(slice.id())) {
-      var motion = new MotionId(query.id(), slice.id(), runner.process(), receiver);
-      MotionChannel channel = runner.publish(query, motion, slice.root().types());
+    for (int receiver : query.topology().receiversOf(sliceId)) {
+      var id = new MotionId(query.id(), sliceId, runner.process(), receiver);
+      MotionChannel channel = runner.publish(query, id, types);
       context.cancellation().onCancel(channel::fail);
       receivers.add(channel);
     }
-    var sink = new MotionSink(slice, receivers, query.shardMap(), context);
-    if (!query.measured()) {
+    return new MotionSink(motion, types, receivers, query.shardMap(), context);
+  }
+
+  private SliceMetrics runIntoMotion() {
+    MotionSink sink = send(slice.id(), slice.root().types(), slice.motion());
+    boolean changesRows =
+        nodes.stream()
+            .anyMatch(node -> node instanceof PlanNode.Write write && write.changesRows());
+    if (!query.measured() && !changesRows) {
       sink.onUnwanted(this::dismiss);
     }
     List<NodeMetrics> metrics = runInto(sink);
@@ -127,6 +148,7 @@ final class SliceInstance implements FragmentHost {
   private List<NodeMetrics> runInto(BatchSink sink) {
     List<NodeMetrics> metrics = Fragment.run(slice.root(), this, context, sink);
     context.cancellation().check();
+    feeds.values().forEach(MotionSink::end);
     return metrics;
   }
 
@@ -150,7 +172,7 @@ final class SliceInstance implements FragmentHost {
 
   @Override
   public List<RowGroup> rowGroups(PlanNode.Scan scan, @Nullable IndexSearch search) {
-    return data.rowGroups(scan);
+    return data.rowGroups(scan, search);
   }
 
   @Override
@@ -168,21 +190,6 @@ final class SliceInstance implements FragmentHost {
 
   @Override
   public WriteSink write(PlanNode.Write node, BatchSink downstream) {
-    BatchSink store = data.sink((PlanNode.Insert) node, context);
-    return () -> {
-      BatchSink.Writer writer = store.open();
-      return new Relay(downstream) {
-        @Override
-        public boolean accept(Batch batch) {
-          return writer.accept(batch) && this.downstream.accept(batch);
-        }
-
-        @Override
-        public void finish() {
-          writer.finish();
-          super.finish();
-        }
-      };
-    };
+    return data.write(node, context, downstream, feeds.get(node));
   }
 }

@@ -2,10 +2,11 @@ package skein.segment.slice;
 
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import skein.cluster.Sequences;
 import skein.core.plan.Slice;
 import skein.core.plan.SliceMetrics;
 import skein.core.type.SqlType;
+import skein.engine.function.SequenceAccess;
 import skein.engine.memory.MemoryAccount;
 import skein.engine.memory.MemoryBudget;
 import skein.engine.pipeline.BatchSink;
@@ -25,11 +26,14 @@ public final class SliceRunner {
 
   private final int process;
   private final SegmentClients segments;
+  private final Sequences sequences;
   private final MemoryBudget memory;
   private final Switchboard switchboard = new Switchboard();
 
   /// @param process a segment's id, or [MotionId#COORDINATOR]
-  public SliceRunner(int process, SegmentClients segments, MemoryBudget memory) {
+  public SliceRunner(
+      int process, SegmentClients segments, Sequences sequences, MemoryBudget memory) {
+    this.sequences = sequences;
     this.process = process;
     this.segments = segments;
     this.memory = memory;
@@ -40,15 +44,20 @@ public final class SliceRunner {
     return switchboard;
   }
 
+  public SequenceAccess sequences(QuerySpec query) {
+    return new SequenceAccess(new Counters(sequences, query.lastSequenceSet()), query.sequences());
+  }
+
   /// Runs `slices` side by side, the first on this thread, and returns when all have stopped and
   /// their memory is free. The first failure cancels `cancellation`.
   ///
-  /// @param result takes the rows of the plan's top slice, if that is among them
+  /// @param result takes the rows of the slices that send theirs to no other
   public List<SliceMetrics> run(
       QuerySpec query,
       List<Slice> slices,
       LocalData data,
-      @Nullable BatchSink result,
+      SequenceAccess sequenceAccess,
+      BatchSink result,
       Cancellation cancellation) {
     try (MemoryAccount account = memory.openAccount()) {
       return Fanout.map(
@@ -57,7 +66,12 @@ public final class SliceRunner {
               slice -> {
                 var context =
                     new QueryContext(
-                        query.settings(), query.nowMicros(), WORKERS, account, new Cancellation());
+                        query.settings(),
+                        query.nowMicros(),
+                        WORKERS,
+                        account,
+                        new Cancellation(),
+                        sequenceAccess);
                 return new SliceInstance(this, query, slice, data, context)
                     .run(result, cancellation);
               })

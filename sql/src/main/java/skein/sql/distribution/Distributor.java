@@ -7,12 +7,10 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.util.ImmutableBitSet;
 import skein.core.catalog.Distribution;
-import skein.core.plan.AggregateCall;
 import skein.core.plan.Expr;
 import skein.core.plan.PlanNode;
 import skein.core.plan.PlanNode.JoinKey;
 import skein.core.plan.PlanNode.Phase;
-import skein.core.type.SqlType;
 import skein.sql.command.Environment;
 import skein.sql.distribution.JoinPlacement.Side;
 import skein.sql.distribution.Locus.Partitioned;
@@ -139,9 +137,6 @@ public final class Distributor {
   /// Sums of floats, and any_value, depend on the order of the rows, so no aggregate is repeated.
   private Placed aggregate(Placed input, Node.Aggregate whole) {
     List<Integer> keys = whole.keys();
-    if (input.node() instanceof Node.Insert && input.locus() instanceof Replicated) {
-      return countOfOneCopy(input.node(), whole.measures().getFirst());
-    }
     if (keys.isEmpty() && input.onItsOnlySegment().locus() instanceof Whole) {
       return aggregate(
           input.onItsOnlySegment().computedOnce(), Phase.SINGLE, keys, whole.measures());
@@ -160,17 +155,6 @@ public final class Distributor {
     Placed partial = aggregate(input, Phase.PARTIAL, keys, steps.partial());
     Placed together = groups <= MOST_GATHERED_GROUPS ? partial.gather() : partial.hashedOn(keys);
     return aggregate(together, Phase.FINAL, keys, steps.merged());
-  }
-
-  /// Each segment stores, and counts, its own copy of a replicated table's rows.
-  private Placed countOfOneCopy(Node insert, Measure count) {
-    var own = new Measure(columns.add(SqlType.BIGINT), count.call());
-    var any =
-        new AggregateCall(AggregateCall.Kind.MAX, columns.reference(own.id()), SqlType.BIGINT);
-    Placed counts =
-        aggregate(new Placed(insert, Partitioned.STREWN), Phase.SINGLE, List.of(), List.of(own));
-    return aggregate(
-        counts.gather(), Phase.SINGLE, List.of(), List.of(new Measure(count.id(), any)));
   }
 
   private static Placed aggregate(

@@ -32,7 +32,7 @@ record WritePlacement(DirectDispatch directDispatch, int segmentCount) {
   private Placed route(Placed input, Node.Insert insert) {
     Table target = insert.target();
     return switch (target.distribution()) {
-      case Distribution.Replicated _ -> input.everywhere();
+      case Distribution.Replicated _ -> input.at(Site.PRIMARY);
       case Distribution.Randomly _ -> input.spread();
       case Distribution.Hashed(var columnIds) -> {
         List<Integer> keys =
