@@ -20,8 +20,8 @@ import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.QueryContext;
 import skein.engine.vector.Batch;
 import skein.engine.vector.BatchBuilder;
-import skein.engine.vector.RowSplitter;
 import skein.engine.vector.FixedVector;
+import skein.engine.vector.RowSplitter;
 
 /// The sending end of a motion. Each worker collects rows for each destination until they are worth
 /// a message.

@@ -6,6 +6,7 @@ import java.io.Writer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +39,7 @@ final class ClaimSink implements WriteSink {
   /// Under a limit the workers take turns, so that they win no row too many.
   private final Lock turn = new ReentrantLock();
 
-  private volatile long remaining;
+  private final AtomicLong remaining;
 
   /// @param copies takes the ids of each deleted row and of its table, if other segments hold the
   ///   table too
@@ -56,7 +57,7 @@ final class ClaimSink implements WriteSink {
     this.copies = copies;
     this.waiter = scope.waiter(context.cancellation());
     this.deletes = claim.mode() == PlanNode.Claim.Mode.DELETE;
-    this.remaining = claim.limit() == null ? Long.MAX_VALUE : claim.limit();
+    this.remaining = new AtomicLong(claim.limit() == null ? Long.MAX_VALUE : claim.limit());
     claim.family().forEach(table -> tables.put(table.id(), table));
   }
 
@@ -99,7 +100,7 @@ final class ClaimSink implements WriteSink {
         replicas.pass(won.select(List.of(claim.rowId(), claim.tableId())));
       }
       next.pass(won);
-      return remaining > 0 && (deletes || next.wantsRows());
+      return remaining.get() > 0 && (deletes || next.wantsRows());
     }
 
     private void claimInTurn(Batch batch) {
@@ -117,12 +118,12 @@ final class ClaimSink implements WriteSink {
       long[] ids = rowIds.values();
       long[] tableIds = ((FixedVector) batch.column(claim.tableId())).values();
       int start = 0;
-      while (start < batch.rowCount() && remaining > 0) {
+      while (start < batch.rowCount() && remaining.get() > 0) {
         int end = start + 1;
         if (rowIds.isNull(start)) {
           passed[passedCount++] = start;
         } else {
-          long most = Math.min(batch.rowCount() - start, remaining);
+          long most = Math.min(batch.rowCount() - start, remaining.get());
           while (end - start < most
               && !rowIds.isNull(end)
               && tableIds[end] == tableIds[start]
@@ -151,7 +152,7 @@ final class ClaimSink implements WriteSink {
       }
       int wonCount = passedCount - before;
       if (claim.limit() != null) {
-        remaining = remaining - wonCount;
+        remaining.addAndGet(-wonCount);
       }
       if (deletes && wonCount > 0) {
         scope.wrote(leaf, wonCount);

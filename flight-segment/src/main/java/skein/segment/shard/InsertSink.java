@@ -18,12 +18,10 @@ import skein.engine.pipeline.Cancellation;
 import skein.engine.pipeline.QueryContext;
 import skein.engine.pipeline.Workers;
 import skein.engine.vector.Batch;
-import skein.engine.vector.RowSplitter;
-import skein.storage.ShardStore;
 import skein.engine.vector.BatchBuffer;
 import skein.engine.vector.FixedVector;
+import skein.engine.vector.RowSplitter;
 import skein.engine.vector.Rows;
-import skein.segment.motion.RowSplitter;
 import skein.storage.Insertion;
 
 /// Checks inserted rows, hands each to its shard and partition, and passes them on.
