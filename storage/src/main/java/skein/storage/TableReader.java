@@ -29,8 +29,8 @@ final class TableReader {
   private final Visibility visibility;
   private final List<RowGroup> groups = new ArrayList<>();
   private final Map<String, Boolean> outcomes = new HashMap<>();
-  private final Map<IndexSearch.Key, IndexKey> keys = new IdentityHashMap<>();
-  private final Map<RowMarks, RowIdSet> visibleDeletes = new IdentityHashMap<>();
+  private final IdentityHashMap<IndexSearch.Key, IndexKey> keys = new IdentityHashMap<>();
+  private final Map<RowMarks, RowIdSet> visibleDeletes = new HashMap<>();
 
   private TableReader(long tableId, Pinned table, Visibility visibility) {
     this.tableId = tableId;

@@ -1,8 +1,7 @@
 package skein.storage.rowid;
 
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import skein.storage.encoding.ByteInput;
 import skein.storage.encoding.ByteOutput;
@@ -135,6 +134,10 @@ public final class RowMarks {
   }
 
   private List<Step> steps() {
-    return Stream.iterate(last, Objects::nonNull, step -> step.before).toList().reversed();
+    var steps = new ArrayList<Step>();
+    for (Step step = last; step != null; step = step.before) {
+      steps.add(step);
+    }
+    return steps.reversed();
   }
 }

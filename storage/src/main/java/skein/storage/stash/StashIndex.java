@@ -40,6 +40,6 @@ final class StashIndex {
   }
 
   private int bucket(int hash) {
-    return (int) (hash * 0x9E3779B97F4A7C15L >>> Integer.SIZE) & (heads.length - 1);
+    return (int) ((hash * 0x9E3779B97F4A7C15L) >>> Integer.SIZE) & (heads.length - 1);
   }
 }
