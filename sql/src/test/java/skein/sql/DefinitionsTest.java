@@ -21,6 +21,7 @@ import skein.core.type.SqlType;
 import skein.core.type.TypeKind;
 import skein.core.value.Datum;
 import skein.sql.command.Command;
+import skein.sql.command.DdlStep;
 import skein.sql.command.Field;
 
 class DefinitionsTest {
@@ -37,8 +38,10 @@ class DefinitionsTest {
   }
 
   private List<String> dropped(String sql) {
-    return ((Command.Define) catalog.compile(sql))
-        .change().dropped().relations().stream().map(each -> each.name().toString()).toList();
+    var last = (DdlStep.Change) ((Command.Define) catalog.compile(sql)).steps().getLast();
+    return last.change().dropped().relations().stream()
+        .map(each -> each.name().toString())
+        .toList();
   }
 
   @Test

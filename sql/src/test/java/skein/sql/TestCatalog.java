@@ -3,6 +3,7 @@ package skein.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.io.Resources;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -15,6 +16,7 @@ import skein.core.catalog.TableStatistics;
 import skein.core.settings.Settings;
 import skein.core.type.SqlType;
 import skein.sql.command.Command;
+import skein.sql.command.DdlStep;
 import skein.sql.command.Description;
 import skein.sql.command.Environment;
 import skein.sql.command.Field;
@@ -73,8 +75,11 @@ public final class TestCatalog {
   public void run(String script) {
     for (ParsedStatement statement : SqlCompiler.parseScript(script)) {
       switch (SqlCompiler.compile(statement, List.of(), environment())) {
-        case Command.Define define ->
-            catalog = define.change().applyTo(catalog, catalog.version() + 1);
+        case Command.Define define -> {
+          for (DdlStep.Change step : Iterables.filter(define.steps(), DdlStep.Change.class)) {
+            catalog = step.change().applyTo(catalog, catalog.version() + 1);
+          }
+        }
         case Command.Configure configure -> settings = configure.change().apply(settings);
         case Command other -> throw new IllegalArgumentException("cannot apply " + other);
       }

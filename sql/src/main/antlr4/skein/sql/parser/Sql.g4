@@ -329,7 +329,7 @@ optionList: '(' option (',' option)* ')';
 
 option: label ('.' label)? ('='? optionValue | STAR | names)?;
 
-optionValue: string | signedNumber | identifier | TRUE | FALSE | ON;
+optionValue: string | signedNumber | identifier | TRUE | FALSE | ON | COLUMN;
 
 signedNumber: ('+' | '-')? (INTEGER | DECIMAL);
 

@@ -1,6 +1,5 @@
 package skein.sql.command;
 
-import com.google.common.collect.Iterables;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -73,13 +72,6 @@ public sealed interface Command {
   record Define(List<DdlStep> steps) implements Command {
     public static Define of(CatalogChange change) {
       return new Define(List.of(new DdlStep.Change(change)));
-    }
-
-    /// What the last step that changes the catalog does.
-    public CatalogChange change() {
-      return Iterables.getLast(
-              Iterables.filter(steps, DdlStep.Change.class), new DdlStep.Change(CatalogChange.NONE))
-          .change();
     }
   }
 

@@ -18,7 +18,6 @@ import skein.core.catalog.Relation;
 import skein.core.catalog.Sequence;
 import skein.core.catalog.Table;
 import skein.core.error.SqlError;
-import skein.core.error.SqlState;
 import skein.sql.bind.Binder;
 import skein.sql.bind.Relations;
 import skein.sql.bind.TableRows;
@@ -135,10 +134,7 @@ final class Defaults {
   }
 
   private static Name nameIn(Expression.StringLiteral literal) {
-    if (SqlText.expression(literal.text().value()) instanceof Expression.ColumnName(Name name)) {
-      return name;
-    }
-    throw SqlError.of(SqlState.INVALID_NAME, "invalid name syntax").at(literal.at());
+    return StoredSql.name(literal.text().value(), literal.at());
   }
 
   private static QualifiedName storedName(Expression.StringLiteral literal) {

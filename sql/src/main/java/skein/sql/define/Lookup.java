@@ -2,6 +2,7 @@ package skein.sql.define;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Catalog;
@@ -43,7 +44,9 @@ final class Lookup {
 
   static @Nullable Found find(Workspace workspace, Name name) {
     Catalog catalog = workspace.original().catalog();
-    for (String written : new Relations(workspace.original()).schemasFor(name)) {
+    List<String> first = name.isQualified() ? List.of() : List.of(Catalog.TEMPORARY);
+    for (String written :
+        Iterables.concat(first, new Relations(workspace.original()).schemasFor(name))) {
       String schema = written.equals(Catalog.TEMPORARY) ? catalog.temporarySchema() : written;
       Relation holder = workspace.holder(new QualifiedName(schema, name.last()));
       if (holder != null
