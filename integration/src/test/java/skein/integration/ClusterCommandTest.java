@@ -31,6 +31,7 @@ import skein.app.cluster.Layout;
 import skein.core.json.Json;
 import skein.integration.harness.Launcher;
 import skein.integration.harness.Ports;
+import skein.integration.harness.Sql;
 import skein.integration.harness.Warehouse;
 import skein.integration.harness.Warehouse.Node;
 

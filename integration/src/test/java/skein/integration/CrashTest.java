@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import skein.integration.harness.Launcher;
+import skein.integration.harness.Sql;
 import skein.integration.harness.Warehouse;
 
 /// Kills processes with -9 while clients load. Each load must then be there whole or not at all,

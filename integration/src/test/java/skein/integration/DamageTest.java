@@ -15,6 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import skein.app.tpch.TpchSql;
 import skein.integration.harness.Launcher;
+import skein.integration.harness.Sql;
 import skein.integration.harness.Warehouse;
 
 /// A damaged file gives an error, never a wrong row, and takes no other table with it.

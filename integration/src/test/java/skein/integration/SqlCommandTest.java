@@ -13,6 +13,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import skein.integration.harness.Launcher;
+import skein.integration.harness.Sql;
 import skein.integration.harness.Warehouse;
 
 class SqlCommandTest {

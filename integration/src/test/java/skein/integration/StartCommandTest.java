@@ -16,6 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import skein.integration.harness.Launcher;
 import skein.integration.harness.Ports;
+import skein.integration.harness.Sql;
 import skein.integration.harness.Warehouse;
 
 class StartCommandTest {

@@ -7,13 +7,13 @@ import skein.app.Skein;
 
 @Command(
     name = "skein bench",
-    description = "Runs a benchmark beside a peer.",
+    description = "Runs a benchmark, and checks its answers.",
     mixinStandardHelpOptions = true,
     showDefaultValues = true,
     sortOptions = false,
     scope = ScopeType.INHERIT,
     versionProvider = Skein.Version.class,
-    subcommands = TpchCommand.class)
+    subcommands = {TpchCommand.class, OltpCommand.class, CrashCommand.class})
 public final class Bench {
   private Bench() {}
 

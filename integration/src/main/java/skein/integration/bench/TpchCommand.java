@@ -10,11 +10,11 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import skein.app.command.Subcommand;
 import skein.app.tpch.TpchData;
@@ -37,11 +37,7 @@ final class TpchCommand extends Subcommand {
   @Option(names = "--scale", paramLabel = "N", description = "1 is a gigabyte of CSV.")
   private BigDecimal scale = BigDecimal.ONE;
 
-  @Option(
-      names = "--segments",
-      paramLabel = "N",
-      description = "Segment processes of a cluster; 0 for skein start.")
-  private int segments = Warehouse.ONE_PROCESS;
+  @Mixin private final ServerOptions server = new ServerOptions(Warehouse.ONE_PROCESS);
 
   @Option(
       names = "--s3",
@@ -60,15 +56,6 @@ final class TpchCommand extends Subcommand {
   @Option(names = "--seed", paramLabel = "N", description = "Decides the constants.")
   private long seed = 1;
 
-  @Option(names = "--memory", paramLabel = "SIZE", description = "Caps each process of Skein.")
-  private @Nullable String memory;
-
-  @Option(
-      names = "--java-options",
-      paramLabel = "OPTIONS",
-      description = "For the JVMs of Skein, such as a profiler's.")
-  private @Nullable String javaOptions;
-
   @Option(names = "--files", paramLabel = "DIR", description = "Where generated files are kept.")
   private Path files = Launcher.checkout().resolve("target/tpch");
 
@@ -86,7 +73,8 @@ final class TpchCommand extends Subcommand {
         scale.compareTo(TpchData.LEAST_SCALE) >= 0,
         "--scale must be at least " + TpchData.LEAST_SCALE);
     checkUsage(rounds > 0, "--rounds must be at least 1");
-    checkUsage(warmupRounds >= 0 && segments >= 0, "--warmup and --segments cannot be negative");
+    checkUsage(warmupRounds >= 0, "--warmup cannot be negative");
+    checkUsage(server.segments() >= 0, "--segments cannot be negative");
     checkUsage(allQueries().containsAll(queries()), "--queries takes numbers from 1 to 22");
     checkUsage(
         keep == null || !onS3, "--keep cannot be used with --s3, whose service is temporary");
@@ -99,7 +87,8 @@ final class TpchCommand extends Subcommand {
     if (keep != null) {
       compare(
           data,
-          keep.toAbsolutePath().resolve(data.directory().getFileName() + "-segments" + segments));
+          keep.toAbsolutePath()
+              .resolve(data.directory().getFileName() + "-segments" + server.segments()));
       return;
     }
     Path temporary = Files.createTempDirectory(files.toAbsolutePath(), "run");
@@ -149,10 +138,7 @@ final class TpchCommand extends Subcommand {
 
   private Warehouse startSkein(Path work) throws IOException, InterruptedException {
     err().println("Starting Skein");
-    var launcher = new Launcher(work).with("SKEIN_JAVA_OPTS", Objects.toString(javaOptions, ""));
-    return memory == null
-        ? Warehouse.start(launcher, segments)
-        : Warehouse.start(launcher, segments, "--memory", memory);
+    return server.start(work);
   }
 
   private LoadSeconds load(TpchData data, Connection skein, Connection duckDb) throws SQLException {

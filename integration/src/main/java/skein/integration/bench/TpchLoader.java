@@ -11,6 +11,7 @@ import java.util.Properties;
 import skein.app.tpch.TpchData;
 import skein.app.tpch.TpchSql;
 import skein.integration.harness.LocalS3;
+import skein.integration.harness.Sql;
 
 /// Loads the same files into Skein and DuckDB. A load's time ends when the rows are durable and the
 /// statistics are there.
@@ -53,11 +54,7 @@ record TpchLoader(TpchData data) {
 
   private static Duration run(Connection connection, List<String> statements) throws SQLException {
     long started = System.nanoTime();
-    for (String sql : statements) {
-      try (var statement = connection.createStatement()) {
-        statement.execute(sql);
-      }
-    }
+    Sql.execute(connection, statements.toArray(String[]::new));
     return Duration.ofNanos(System.nanoTime() - started);
   }
 }

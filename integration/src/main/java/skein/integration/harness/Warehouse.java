@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import skein.core.json.Json;
 
 /// A warehouse in processes of its own: that of `skein start`, or those of `skein cluster up`.
-public final class Warehouse implements AutoCloseable {
+public final class Warehouse implements Database, AutoCloseable {
   /// As a number of segments, this stands for `skein start`.
   public static final int ONE_PROCESS = 0;
 
@@ -83,8 +83,31 @@ public final class Warehouse implements AutoCloseable {
     return "jdbc:arrow-flight-sql://127.0.0.1:" + port + "?useEncryption=false";
   }
 
+  @Override
+  public String name() {
+    return "Skein";
+  }
+
+  @Override
   public Connection connect() throws IOException, SQLException {
-    return DriverManager.getConnection(url(port), USER, password());
+    return connect(port);
+  }
+
+  /// Connects to the coordinator that listens on a port.
+  public Connection connect(int coordinatorPort) throws IOException, SQLException {
+    return DriverManager.getConnection(url(coordinatorPort), USER, password());
+  }
+
+  public List<Integer> coordinatorPorts() throws IOException, InterruptedException {
+    return nodes().stream()
+        .filter(node -> node.role().equals("coordinator") || segments == ONE_PROCESS)
+        .map(Node::port)
+        .toList();
+  }
+
+  @Override
+  public List<ProcessHandle> processes() throws IOException, InterruptedException {
+    return nodes().stream().flatMap(node -> ProcessHandle.of(node.pid()).stream()).toList();
   }
 
   /// Starts the processes that are not running.
@@ -118,10 +141,15 @@ public final class Warehouse implements AutoCloseable {
   public void kill(List<Node> victims) throws IOException, InterruptedException {
     victims.forEach(node -> ProcessHandle.of(node.pid()).orElseThrow().destroyForcibly());
     for (Node victim : victims) {
-      while (!Ports.isFree(victim.port()) || nodes().contains(victim)) {
+      while (!Ports.isFree(victim.port()) || isRunning(victim)) {
         Thread.sleep(Duration.ofMillis(10));
       }
     }
+  }
+
+  /// An orphan that nobody reaps keeps its id, but has no command any more.
+  private static boolean isRunning(Node node) {
+    return ProcessHandle.of(node.pid()).flatMap(process -> process.info().command()).isPresent();
   }
 
   /// Stops the processes in good order.

@@ -13,13 +13,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.AfterParameterizedClassInvocation;
-import org.junit.jupiter.params.BeforeParameterizedClassInvocation;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,8 +25,9 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import skein.core.settings.Settings;
-import skein.integration.Sql;
+import skein.integration.SharedServers;
 import skein.integration.harness.Launcher;
+import skein.integration.harness.Sql;
 import skein.integration.harness.Warehouse;
 
 /// Runs every file of cases through the JDBC driver, on one process and on three segments, with
@@ -39,11 +38,11 @@ import skein.integration.harness.Warehouse;
 @ParameterizedClass(name = "{0} segment processes")
 @ValueSource(ints = {Warehouse.ONE_PROCESS, 3})
 @Timeout(value = 3, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@ExtendWith(SharedServers.Resolver.class)
 class SqlLogicTest {
   private static final Path CASES =
       Launcher.checkout().resolve("integration/src/test/resources/sql");
   private static final int TINY_BATCH_ROWS = 3;
-  private static final AtomicInteger SCHEMAS = new AtomicInteger();
 
   private enum Pending {
     /// It must be refused with 0A000.
@@ -52,21 +51,15 @@ class SqlLogicTest {
     BLOCKED
   }
 
-  @TempDir static Path root;
-  private static Warehouse warehouse;
+  private SharedServers servers;
 
   @Parameter int segments;
 
   private final Map<String, Connection> connections = new HashMap<>();
 
-  @BeforeParameterizedClassInvocation
-  static void start(int segments) throws Exception {
-    warehouse = Warehouse.start(new Launcher(root.resolve("segments" + segments)), segments);
-  }
-
-  @AfterParameterizedClassInvocation
-  static void stop() {
-    warehouse.close();
+  @BeforeEach
+  void useServers(SharedServers servers) {
+    this.servers = servers;
   }
 
   @AfterEach
@@ -96,7 +89,7 @@ class SqlLogicTest {
   @MethodSource("filesAndBatchSizes")
   void givesPostgresAnswers(String file, int batchRows) throws Exception {
     Map<Integer, Pending> pending = pending(file);
-    String schema = "cases" + SCHEMAS.incrementAndGet();
+    String schema = servers.newSchemaName();
     var problems = new ArrayList<String>();
     boolean statementRefused = false;
     for (LogicCase record : LogicCase.read(CASES.resolve(file))) {
@@ -139,10 +132,10 @@ class SqlLogicTest {
 
   private Connection connection(String name, String schema, int batchRows) throws Exception {
     if (!connections.containsKey(name)) {
-      Connection connection = warehouse.connect();
+      Connection connection =
+          servers.connect(servers.warehouse(segments), schema, connections.size());
       connections.put(name, connection);
-      Sql.execute(connection, "CREATE SCHEMA IF NOT EXISTS " + schema);
-      Sql.execute(connection, "SET search_path = " + schema);
+
       Sql.execute(connection, "SET batch_rows = " + batchRows);
     }
     return connections.get(name);

@@ -1,0 +1,26 @@
+package skein.integration.bench.crash;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Random;
+import skein.integration.harness.Sql;
+
+/// Runs statements that move rows about and change none.
+record Caretaker(Random random) implements Job {
+  private static final List<String> TABLES = List.of("accounts", "transfers", "tellers");
+  private static final List<String> CHORES =
+      List.of(
+          "CHECKPOINT",
+          "VACUUM %s",
+          "VACUUM FULL %s",
+          "ANALYZE %s",
+          "ALTER TABLE %s SET TABLESPACE " + Bank.COLD_TABLESPACE,
+          "ALTER TABLE %s SET TABLESPACE pg_default");
+
+  @Override
+  public void runOnce(Connection connection) throws SQLException {
+    String table = TABLES.get(random.nextInt(TABLES.size()));
+    Sql.execute(connection, CHORES.get(random.nextInt(CHORES.size())).replace("%s", table));
+  }
+}

@@ -1,0 +1,3 @@
+package skein.integration.bench.crash;
+
+record Transfer(long id, int teller, int source, int target, int amount) {}

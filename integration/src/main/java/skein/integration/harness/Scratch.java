@@ -1,0 +1,26 @@
+package skein.integration.harness;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+
+/// A new directory that is deleted on closing. Other users can pass through it but not list it, so
+/// it can hold a [Postgres].
+public record Scratch(Path directory) implements AutoCloseable {
+  /// On a disk, whereas `/tmp` is often in memory, where an fsync costs nothing.
+  public static final Path DEFAULT_PARENT = Path.of("/var/tmp");
+
+  public static Scratch under(Path parent) throws IOException {
+    Path directory = Files.createTempDirectory(Files.createDirectories(parent), "skein");
+    Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwx--x--x"));
+    return new Scratch(directory.toAbsolutePath());
+  }
+
+  @Override
+  public void close() throws IOException {
+    MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
+  }
+}
