@@ -65,10 +65,12 @@ abstract class ShardFixture {
   }
 
   final List<Path> partFiles() {
+    return files().stream().filter(name -> name.endsWith(".part")).map(DIRECTORY::resolve).toList();
+  }
+
+  final List<String> files() {
     try {
-      return disk.list(DIRECTORY).stream()
-          .filter(file -> file.toString().endsWith(".part"))
-          .toList();
+      return disk.list(DIRECTORY).stream().map(file -> file.getFileName().toString()).toList();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
