@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 import skein.core.plan.Expr;
 import skein.core.type.SqlType;
@@ -38,6 +39,10 @@ record DirectDispatch(Columns columns, int shardCount, Trace trace) {
 
   /// The shard to which all rows of `node` belong, if their keys are constants that tell.
   @Nullable Varying<Integer> shardToStore(Node node, List<Integer> keys) {
+    if (node instanceof Node.Unary unary
+        && unary.input().columns().contains(ImmutableBitSet.of(keys))) {
+      return shardToStore(unary.input(), keys);
+    }
     if (node instanceof Node.Values values) {
       List<Integer> positions = keys.stream().map(values.ids()::indexOf).toList();
       return onlyShard(

@@ -80,6 +80,8 @@ public final class Distributor {
       case Node.Compute compute -> compute(input, compute.assignments());
       case Node.Aggregate aggregate -> aggregate(input, aggregate);
       case Node.Sort sort -> sort(input.onItsOnlySegment(), sort);
+      case Node.Check(_, var test) ->
+          evaluating(List.of(test), input).under(new Node.Check(input.node(), test));
       case Node.Insert insert -> writes.insert(input, insert);
       case Node.Claim claim -> writes.claim(input, claim);
       case Node.Motion _ -> throw new IllegalArgumentException("the plan is already distributed");

@@ -168,7 +168,8 @@ public final class PlanPrinter {
     if (!join.runtimeFilters().isEmpty()) {
       details.add("Makes runtime filters: " + runtimeFilters(join.runtimeFilters(), buildKeys));
     }
-    String method = join.keys().isEmpty() ? "Nested Loop " : drivesIndex(join) ? "Index " : "Hash ";
+    String method =
+        join.keys().isEmpty() ? "Nested Loop " : drivesIndex(join) ? "Index Nested Loop " : "Hash ";
     return new Entry(
         method + name(join.kind()) + "Join" + equalities,
         details,

@@ -202,6 +202,14 @@ public sealed interface Node {
   /// A node that must see every row of its input, whatever becomes of them above it.
   sealed interface Write extends Unary {}
 
+  /// Computes `test`, which is true or raises an error.
+  record Check(Node input, Expr test) implements Write {
+    @Override
+    public ImmutableBitSet reads() {
+      return Expressions.columns(test);
+    }
+  }
+
   /// As [PlanNode.Insert].
   ///
   /// @param ids the input's column for each of the target's
@@ -260,13 +268,23 @@ public sealed interface Node {
     if (conditions.isEmpty()) {
       return input;
     }
-    if (conditions.contains(Expressions.FALSE)) {
+    if (conditions.contains(Expressions.FALSE) && !writes(input)) {
       return new Values(input.columns().asList(), List.of());
     }
     return switch (input) {
       case Scan scan -> new Scan(scan.table, scan.firstId, both(scan.conditions, conditions));
       case Filter filter -> new Filter(filter.input, both(filter.conditions, conditions));
       default -> new Filter(input, List.copyOf(conditions));
+    };
+  }
+
+  private static boolean writes(Node node) {
+    return switch (node) {
+      case Write _ -> true;
+      case Unary unary -> writes(unary.input());
+      case Join join -> writes(join.probe()) || writes(join.build());
+      case Union union -> union.branches().stream().anyMatch(branch -> writes(branch.input()));
+      case Scan _, Values _, External _ -> false;
     };
   }
 

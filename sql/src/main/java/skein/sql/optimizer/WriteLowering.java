@@ -73,7 +73,7 @@ record WriteLowering(Lowering lowering, Columns columns) {
     if (test.equals(Expressions.TRUE)) {
       return input;
     }
-    Node checked = new Node.Filter(lowering.plan(input, List.of()), List.of(test));
+    Node checked = new Node.Check(lowering.plan(input, List.of()), test);
     return input.withGraph(JoinGraph.of(checked));
   }
 }

@@ -95,6 +95,7 @@ public final class Slicer {
           case Node.Aggregate aggregate -> aggregate(aggregate, wanted, filters);
           case Node.Sort sort -> sort(sort, wanted, filters);
           case Node.Union union -> union(union, wanted, filters);
+          case Node.Check check -> check(check, wanted);
           case Node.Insert insert -> insert(insert, wanted);
           case Node.Claim claim -> claim(claim, wanted);
           case Node.Motion motion -> motion(motion, wanted, filters);
@@ -277,6 +278,12 @@ public final class Slicer {
       inputs.add(exactly(branch.input(), ids, filters.renamed(inBranch)));
     }
     return new Made(new PlanNode.UnionAll(inputs), new Layout(wanted));
+  }
+
+  private Made check(Node.Check check, List<Integer> wanted) {
+    Made input = input(check.input(), wanted, check.reads(), RuntimeFilters.NONE);
+    return new Made(
+        new PlanNode.Filter(input.plan(), input.layout().bind(check.test())), input.layout());
   }
 
   private Made insert(Node.Insert insert, List<Integer> wanted) {

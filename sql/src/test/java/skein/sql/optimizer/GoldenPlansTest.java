@@ -33,18 +33,31 @@ class GoldenPlansTest {
   /// from 2026-01-01.
   private static final Map<String, List<Integer>> SIZES =
       Map.of(
-          "regions", List.of(20, 20, 20),
-          "customers", List.of(100_000, 100_000, 100_000, 20, 5),
-          "products", List.of(10_000, 10_000, 10_000, 200),
-          "orders", List.of(1_000_000, 1_000_000, 100_000, 1_000, 50_000, 100_000),
-          "items", List.of(4_000_000, 1_000_000, 10_000, 50, 50_000),
-          "clicks", List.of(500_000, 100_000, 10_000));
+          "regions",
+          List.of(20, 20, 20),
+          "customers",
+          List.of(100_000, 100_000, 100_000, 20, 5),
+          "products",
+          List.of(10_000, 10_000, 10_000, 200),
+          "orders",
+          List.of(1_000_000, 1_000_000, 100_000, 1_000, 50_000, 100_000),
+          "items",
+          List.of(4_000_000, 1_000_000, 10_000, 50, 50_000),
+          "accounts",
+          List.of(1_000_000, 1_000_000, 100, 1_000, 500_000, 900_000, 50_000),
+          "tickets",
+          List.of(1_000_000, 1_000_000, 50, 50),
+          "sorted",
+          List.of(1_000_000, 1_000_000, 50),
+          "clicks",
+          List.of(500_000, 100_000, 10_000));
 
   private static final List<Integer> PARTITION_SIZES = List.of(100_000, 30, 1_000, 3);
   private static final Map<Integer, byte[]> SKETCHES = new HashMap<>();
 
   @ParameterizedTest
-  @ValueSource(strings = {"scans", "joins", "subqueries", "aggregates", "motions", "writes"})
+  @ValueSource(
+      strings = {"scans", "joins", "subqueries", "aggregates", "motions", "writes", "indexes"})
   void plansAreAsRecorded(String topic) throws IOException {
     String recorded = resource(topic + ".txt");
     var actual = new StringJoiner("\n\n", "", "\n");

@@ -85,6 +85,11 @@ class PlanCacheTest {
         CREATE TABLE log_1 PARTITION OF log FOR VALUES FROM ('2026-01-01') TO ('2026-02-01');
         CREATE TABLE log_2 PARTITION OF log FOR VALUES FROM ('2026-02-01') TO ('2026-03-01');
         CREATE TABLE log_rest PARTITION OF log DEFAULT;
+        CREATE TABLE hashed (k int PRIMARY KEY, s text) PARTITION BY HASH (k);
+        CREATE TABLE hashed_0 PARTITION OF hashed FOR VALUES WITH (MODULUS 2, REMAINDER 0);
+        CREATE TABLE hashed_1 PARTITION OF hashed FOR VALUES WITH (MODULUS 2, REMAINDER 1);
+        CREATE INDEX ON hashed (s);
+        CREATE TABLE checked (id serial PRIMARY KEY, n int NOT NULL CHECK (n > 1));
         CREATE VIEW recent AS SELECT * FROM log WHERE day >= current_date - 1 AND k <> 3""");
   }
 
@@ -117,6 +122,18 @@ class PlanCacheTest {
         "INSERT INTO t (k, n, s) VALUES (#N, #N, #T)",
         "INSERT INTO t (k, c) VALUES (#N, #T), (#N, 'x')",
         "INSERT INTO pairs VALUES (#N, #T)",
+        // Writing
+        "INSERT INTO checked (n) VALUES (#N) RETURNING id + #N",
+        "UPDATE checked SET n = n * #N WHERE id = #N",
+        "UPDATE hashed SET k = #N, s = #T WHERE k = #N",
+        "DELETE FROM log WHERE day = #D RETURNING k",
+        "INSERT INTO hashed VALUES (#N, #T) ON CONFLICT (k) DO UPDATE SET s = #T WHERE #N > 1",
+        "WITH gone AS (DELETE FROM t WHERE k = #N RETURNING k) SELECT k + #N FROM gone",
+        "SELECT k FROM hashed WHERE k = #N FOR UPDATE",
+        // Searching
+        "SELECT s FROM hashed WHERE k = #N",
+        "SELECT k FROM hashed WHERE s LIKE #T",
+        "SELECT k FROM hashed WHERE s > #T AND s <= #T || 'z' AND k > #N",
         // Pruning
         "SELECT k FROM log WHERE day = #D",
         "SELECT k FROM log WHERE day < timestamp #D AND day >= date #D - 1",
@@ -170,6 +187,9 @@ class PlanCacheTest {
         "select  S from T /* %1$d */ where k=%1$d",
         "INSERT INTO t (k, n, s) VALUES (%1$d, %1$d.5, '%1$d')",
         "INSERT INTO pairs VALUES (%1$d, 'x%1$d')",
+        "INSERT INTO checked (n) VALUES (%d + 1)",
+        "UPDATE checked SET n = n + %1$d WHERE id = %1$d",
+        "INSERT INTO hashed VALUES (%1$d, 'a') ON CONFLICT (k) DO UPDATE SET s = '%1$d'",
         "SELECT k FROM log WHERE day < date '2026-01-01' + interval '%d' day",
         "SELECT k / %1$d, count(*) FROM t WHERE s LIKE '%1$d%%' GROUP BY k / %1$d ORDER BY 2 LIMIT 3",
         "SELECT * FROM recent WHERE k = %d + 10",

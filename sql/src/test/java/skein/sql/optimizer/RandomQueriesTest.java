@@ -39,6 +39,7 @@ class RandomQueriesTest {
     tables().forEach(cluster::define);
     queries.inserts().forEach(cluster::run);
     cluster.useStatistics(table -> RandomQueries.statistics(table, random));
+    cluster.define("SET enable_seqscan = " + (seed % 2 == 0));
     var cache = new PlanCache();
     for (int count = 0; count < QUERIES_PER_SEED; count++) {
       String first = queries.query();
@@ -75,6 +76,7 @@ class RandomQueriesTest {
         compared++;
         for (SimulatedCluster cluster : clusters) {
           cluster.useStatistics(table -> RandomQueries.statistics(table, random));
+          cluster.define("SET enable_seqscan = " + random.nextBoolean());
           assertThat(normalized(cluster.run(sql))).as(sql).isEqualTo(expected);
         }
       }
@@ -86,7 +88,11 @@ class RandomQueriesTest {
     return IntStream.range(0, RandomQueries.DISTRIBUTIONS.size())
         .mapToObj(
             table ->
-                "CREATE TABLE t%d%s DISTRIBUTED %s"
+"""
+CREATE TABLE t%1$d%2$s DISTRIBUTED %3$s;
+CREATE INDEX ON t%1$d (z, x);
+CREATE INDEX ON t%1$d USING hash (y);
+CREATE INDEX ON t%1$d (n)"""
                     .formatted(
                         table, RandomQueries.COLUMNS, RandomQueries.DISTRIBUTIONS.get(table)))
         .toList();

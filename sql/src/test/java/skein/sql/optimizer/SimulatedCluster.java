@@ -29,7 +29,9 @@ import skein.core.plan.Slice.Placement;
 import skein.core.plan.SliceMetrics;
 import skein.core.settings.Settings;
 import skein.core.type.SqlType;
+import skein.core.type.TypeKind;
 import skein.core.value.Datum;
+import skein.core.value.ValueOrder;
 import skein.engine.block.Block;
 import skein.engine.block.RowGroup;
 import skein.engine.fragment.Fragment;
@@ -134,6 +136,36 @@ final class SimulatedCluster {
     return shard % segmentCount;
   }
 
+  /// Lets through no more rows than an index must.
+  private static boolean finds(IndexSearch search, Table table, List<Datum> row) {
+    return switch (search) {
+      case IndexSearch.Lookup(var index, var ranges) -> {
+        List<Datum> key =
+            Lists.transform(index.columns(), column -> row.get(table.indexOf(column.id())));
+        yield ranges.stream().anyMatch(range -> isIn(range, index, key));
+      }
+      case IndexSearch.AllOf(var parts) -> parts.stream().allMatch(part -> finds(part, table, row));
+      case IndexSearch.AnyOf(var parts) -> parts.stream().anyMatch(part -> finds(part, table, row));
+      case IndexSearch.JoinKeys _ -> throw new AssertionError("the engine fills in a join's keys");
+    };
+  }
+
+  private static boolean isIn(IndexSearch.Range range, IndexSearch.Key index, List<Datum> key) {
+    int next = range.prefix().size();
+    assertThat(!index.hashed() || next == key.size()).as("a whole key for a hash index").isTrue();
+    if (!key.subList(0, next).equals(range.prefix())) {
+      return false;
+    }
+    if (range.low() == null && range.high() == null) {
+      return true;
+    }
+    TypeKind kind = index.columns().get(next).type().kind();
+    Datum value = key.get(next);
+    return value != null
+        && (range.low() == null || ValueOrder.compare(kind, value, range.low()) >= 0)
+        && (range.high() == null || ValueOrder.compare(kind, value, range.high()) <= 0);
+  }
+
   private static BatchSink into(Consumer<List<Datum>> rows) {
     return () ->
         batch -> {
@@ -236,7 +268,11 @@ final class SimulatedCluster {
           var table = (Table) catalog().relation(leafId);
           List<List<Datum>> rows = stored.get(new Shelf(leafId, segment));
           if (rows != null) {
-            groups.add(new StoredGroup(table, Batch.ofRows(table.types(), rows)));
+            List<List<Datum>> found =
+                rows.stream().filter(row -> search == null || finds(search, table, row)).toList();
+            if (!found.isEmpty()) {
+              groups.add(new StoredGroup(table, Batch.ofRows(table.types(), found)));
+            }
           }
         }
         return groups;
