@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.gaul.s3proxy.S3Proxy;
 import org.gaul.s3proxy.auth.AuthenticationType;
 import org.gaul.s3proxy.nio2blob.FilesystemNio2BlobStore;
@@ -91,6 +92,29 @@ class ColdStorageTest {
     return Segment.files(root.resolve("shard")).stream()
         .mapToLong(file -> file.toFile().length())
         .sum();
+  }
+
+  @Test
+  void aVacuumReplacesAnObjectThatHasEnoughDeadRows() throws IOException {
+    segment.insert(0, ROWS);
+    segment.move(cold);
+    List<Path> before = Segment.files(bucket);
+    segment.delete(10, RowGroup.MAX_ROWS / 2);
+    segment.vacuum(ColdStorage.WASTEFUL_SHARE);
+    assertThat(Segment.files(bucket)).isEqualTo(before);
+
+    segment.delete(RowGroup.MAX_ROWS / 2, 2 * RowGroup.MAX_ROWS);
+    segment.vacuum(ColdStorage.WASTEFUL_SHARE);
+    restart("ours");
+    assertThat(Segment.files(bucket)).hasSize(1).doesNotContainAnyElementsOf(before);
+    assertThat(segment.info().deletedRows()).isZero();
+    assertThat(segment.info().localBytes()).isZero();
+    assertThat(segment.rows())
+        .isEqualTo(
+            Stream.concat(
+                    Segment.rows(0, 10).stream(),
+                    Segment.rows(2 * RowGroup.MAX_ROWS, ROWS).stream())
+                .toList());
   }
 
   @Test

@@ -21,14 +21,17 @@ import skein.core.catalog.Distribution;
 import skein.core.catalog.QualifiedName;
 import skein.core.catalog.Table;
 import skein.core.catalog.Tablespace;
+import skein.core.plan.PlanNode.Claim;
 import skein.core.type.SqlType;
 import skein.core.value.Datum;
 import skein.engine.block.RowGroup;
 import skein.engine.memory.MemoryBudget;
 import skein.engine.pipeline.Cancellation;
 import skein.engine.vector.Batch;
+import skein.engine.vector.Vector;
 import skein.federation.location.Locations;
 import skein.storage.Insertion;
+import skein.storage.RowClaim;
 import skein.storage.ShardStore;
 import skein.storage.StorageContext;
 import skein.storage.TableInfo;
@@ -93,6 +96,34 @@ final class Segment implements AutoCloseable {
     store.commit(transaction, timestamp);
     store.sync();
     return timestamp;
+  }
+
+  /// Deletes the rows with the ids from `from` up to `to`, for every snapshot.
+  void delete(int from, int to) {
+    var claim = new RowClaim(TABLE, 0, Claim.Mode.DELETE, Claim.Waiting.NOWAIT, _ -> {});
+    String transaction = UUID.randomUUID().toString();
+    try (TableRead read = read()) {
+      for (RowGroup group : read.rowGroups()) {
+        Vector ids = group.read(TABLE.columns().getFirst()).toVector();
+        Vector rowIds = group.read(Column.ROW_ID).toVector();
+        long[] chosen =
+            IntStream.range(0, group.rowCount())
+                .filter(row -> ids.get(row).asLong() >= from && ids.get(row).asLong() < to)
+                .mapToLong(row -> rowIds.get(row).asLong())
+                .toArray();
+        store
+            .begin(transaction)
+            .claim(claim, chosen, chosen.length, new RowClaim.Outcome[chosen.length]);
+      }
+    }
+    store.prepare(transaction);
+    store.commit(transaction, store.highestTimestamp() + 1);
+    store.sync();
+    store.advanceFloor(store.highestTimestamp());
+  }
+
+  void vacuum(double share) {
+    cold.vacuum(store, 3, 7, TABLE, share, new Cancellation());
   }
 
   void move(Tablespace target) {
