@@ -10,6 +10,7 @@ import skein.engine.pipeline.BatchSource;
 import skein.engine.pipeline.Cancellation;
 import skein.engine.pipeline.QueryContext;
 import skein.engine.pipeline.RangeSource;
+import skein.engine.pipeline.Turns;
 import skein.engine.spill.Allowance;
 import skein.engine.state.GroupStates;
 import skein.engine.state.Results;
@@ -75,7 +76,7 @@ final class GroupTable implements AutoCloseable {
     var buffer = new BatchBuffer();
     int[] from = new int[Math.min(chosen.length, Settings.MAX_BATCH_ROWS)];
     for (int first = 0; first < chosen.length; first += from.length) {
-      cancellation.check();
+      Turns.giveWay(cancellation);
       int count = Math.min(from.length, chosen.length - first);
       System.arraycopy(chosen, first, from, 0, count);
       states.merge(

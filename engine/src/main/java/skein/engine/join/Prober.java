@@ -8,6 +8,7 @@ import skein.core.plan.PlanNode;
 import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.Cancellation;
 import skein.engine.pipeline.QueryContext;
+import skein.engine.pipeline.Turns;
 import skein.engine.vector.Batch;
 import skein.engine.vector.Rows;
 import skein.engine.vector.Vector;
@@ -123,7 +124,7 @@ final class Prober implements BatchSink.Writer {
   }
 
   private boolean flushPairs(Batch batch) {
-    cancellation.check();
+    Turns.giveWay(cancellation);
     if (condition != null && pairs.count() > 0) {
       condition.filter(pairs, batch, build);
     }

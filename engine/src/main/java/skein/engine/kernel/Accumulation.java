@@ -26,7 +26,7 @@ public final class Accumulation {
           new AccumulateLoop(
               layout.wordsPerGroup(), firstWord, run.stream().map(StateLayout.Word::fold).toList());
       List<Expr> arguments = run.stream().map(StateLayout.Word::argument).toList();
-      stages.add(new Stage(loop, new Shape(arguments, context)));
+      stages.add(new Stage(loop, new Shape(arguments, Surroundings.of(context))));
       firstWord += run.size();
     }
   }

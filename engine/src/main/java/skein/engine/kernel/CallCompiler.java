@@ -78,14 +78,25 @@ final class CallCompiler {
       loadArray(restType, arguments.subList(fixedCount, arguments.size()));
     }
     code.call(method);
-    if (canReturnNull(method)) {
-      Local result = keep(method.getReturnType());
+    return keepResult(call, method.getReturnType(), canReturnNull(method), ifNull);
+  }
+
+  /// Calls the [OutlinedPart] that `part` stands for.
+  Local compilePart(Expr.Input part, Label ifNull) {
+    code.load(compiler.parameter(part), Code.ROW);
+    code.call(OutlinedPart.class, "evaluate", int.class);
+    return keepResult(part, Datum.class, true, ifNull);
+  }
+
+  private Local keepResult(Expr expr, Class<?> returned, boolean mayBeNull, Label ifNull) {
+    if (mayBeNull) {
+      Local result = keep(returned);
       code.load(result);
       code.raw().ifnull(ifNull);
       code.load(result);
     }
-    convertResult(method.getReturnType(), call.type());
-    return code.keep(compiler.form(call).localKind());
+    convertResult(returned, expr.type());
+    return code.keep(compiler.form(expr).localKind());
   }
 
   private Local keep(Class<?> type) {

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import skein.core.plan.Expr;
 import skein.core.value.Datum;
 import skein.engine.function.SequenceAccess;
+import skein.engine.pipeline.Cancellation;
 import skein.engine.vector.Batch;
 
 /// Computes an expression that reads no column, with the kernels that queries use.
@@ -18,7 +19,9 @@ public final class ConstantEvaluator {
     if (expr instanceof Expr.Constant constant) {
       return constant.value();
     }
-    return new Projection(List.of(expr), zone, nowMicros, SequenceAccess.NONE)
+    return new Projection(
+            List.of(expr),
+            new Surroundings(zone, nowMicros, SequenceAccess.NONE, new Cancellation()))
         .open()
         .project(ONE_ROW)
         .column(0)

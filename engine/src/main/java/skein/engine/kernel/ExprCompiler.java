@@ -43,7 +43,9 @@ final class ExprCompiler {
     this.conditions = new ConditionCompiler(code, this);
     this.reusesValues = key.expressions().stream().noneMatch(Kernels::isVolatile);
     for (Expr part : key.expressions().stream().flatMap(Exprs::walk).toList()) {
-      if (part instanceof Expr.Input input && !columns.containsKey(input)) {
+      if (part instanceof Expr.Input input
+          && !Outliner.isPart(input)
+          && !columns.containsKey(input)) {
         columns.put(input, fetchColumn(input, key.nullableInputs().contains(input.index())));
       }
     }
@@ -69,7 +71,8 @@ final class ExprCompiler {
 
   boolean mayBeNull(Expr expr) {
     return switch (expr) {
-      case Expr.Input input -> requireNonNull(columns.get(input)).nulls() != null;
+      case Expr.Input input ->
+          Outliner.isPart(input) || requireNonNull(columns.get(input)).nulls() != null;
       case Expr.Constant constant -> constant.value() == null;
       case Expr.IsNull _ -> false;
       case Expr.Compare compare when compare.comparison() == Expr.Comparison.NOT_DISTINCT -> false;
@@ -90,6 +93,7 @@ final class ExprCompiler {
     }
     Local value =
         switch (expr) {
+          case Expr.Input input when Outliner.isPart(input) -> calls.compilePart(input, ifNull);
           case Expr.Input input -> read(input, ifNull);
           case Expr.Constant constant when constant.value() != null -> parameter(constant);
           case Expr.Constant _ -> {
@@ -203,6 +207,9 @@ final class ExprCompiler {
           "parameter",
           position,
           requireNonNull(CallCompiler.stateType(FunctionCatalog.implementation(call.function()))));
+    }
+    if (expr instanceof Expr.Input) {
+      return code.keepFetched("parameter", position, OutlinedPart.class);
     }
     if (expr instanceof Expr.In) {
       return code.keepFetched("parameter", position, ValueSet.class);

@@ -27,7 +27,8 @@ public final class Kernels {
   /// still compiles and inlines in full.
   private static final int PREFERRED_NODES = 120;
 
-  /// One expression must fit the JVM's 64 KB for a method.
+  /// What no [Outliner] can cut, a call with thousands of arguments, must fit the JVM's 64 KB for a
+  /// method.
   private static final int MAX_NODES = 2500;
 
   private static final Cache<KernelKey, Kernel> CACHE =

@@ -39,6 +39,10 @@ final class OutputColumn {
     }
   }
 
+  int textBytes() {
+    return pool.offsets()[pool.size()];
+  }
+
   long[] values() {
     return values;
   }

@@ -1,11 +1,9 @@
 package skein.engine.kernel;
 
-import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import skein.core.plan.Expr;
-import skein.engine.function.SequenceAccess;
 import skein.engine.pipeline.QueryContext;
 import skein.engine.vector.Batch;
 import skein.engine.vector.Vector;
@@ -16,17 +14,23 @@ public final class Projection {
   private final List<Shape> shapes;
 
   public Projection(List<Expr> expressions, QueryContext context) {
-    this(expressions, context.settings().zone(), context.nowMicros(), context.sequences());
+    this(expressions, Surroundings.of(context));
   }
 
-  Projection(List<Expr> expressions, ZoneId zone, long nowMicros, SequenceAccess sequences) {
+  Projection(List<Expr> expressions, Surroundings surroundings) {
     this.expressions = expressions;
     List<Expr> computed =
         expressions.stream().filter(expression -> !(expression instanceof Expr.Input)).toList();
     this.shapes =
         Kernels.split(computed, Function.identity()).stream()
-            .map(run -> new Shape(run, zone, nowMicros, sequences))
+            .map(run -> new Shape(run, surroundings))
             .toList();
+  }
+
+  /// Whether it computes a column that is held as bytes.
+  public boolean makesText() {
+    return expressions.stream()
+        .anyMatch(expr -> !(expr instanceof Expr.Input) && expr.type().kind().isBytes());
   }
 
   public Projector open() {
@@ -49,6 +53,15 @@ public final class Projection {
         outputs.addAll(columns);
         stages.add(new Stage(new KernelRunner(new ProjectLoop(), shape), columns.toArray()));
       }
+    }
+
+    /// The bytes of the text that the last call computed.
+    public long textBytes() {
+      long bytes = 0;
+      for (OutputColumn output : outputs) {
+        bytes += output.textBytes();
+      }
+      return bytes;
     }
 
     /// The result is valid until the next call. Plain input columns are passed on, not copied.

@@ -10,7 +10,7 @@ public final class Selection {
   private final Shape shape;
 
   public Selection(Expr condition, QueryContext context) {
-    shape = new Shape(List.of(condition), context);
+    shape = new Shape(List.of(condition), Surroundings.of(context));
   }
 
   public Selector open() {

@@ -1,7 +1,7 @@
 package skein.engine.kernel;
 
-import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,8 +17,7 @@ import skein.core.value.Datum;
 import skein.core.value.Int128;
 import skein.engine.function.CallSite;
 import skein.engine.function.FunctionCatalog;
-import skein.engine.function.SequenceAccess;
-import skein.engine.pipeline.QueryContext;
+import skein.engine.pipeline.Cancellation;
 
 /// Expressions with their constants taken out, and the objects that take their place when a kernel
 /// runs. Equal subexpressions keep equal shapes, so a kernel can compute them once.
@@ -27,46 +26,50 @@ final class Shape {
   private final Map<Expr, Integer> parameterOf = new LinkedHashMap<>();
   private final List<Supplier<Object>> parameters = new ArrayList<>();
   private final Map<Object, Datum> placeholders = new HashMap<>();
-  private final ZoneId zone;
-  private final long nowMicros;
-  private final SequenceAccess sequences;
-  private final int[] inputs;
-  private final int[] numericInputs;
+  private final Surroundings surroundings;
+  private final Outliner outliner;
+  private final BitSet inputs = new BitSet();
+  private final BitSet numericInputs = new BitSet();
   private boolean hasWideConstant;
+  private boolean mayBeSlow;
 
-  Shape(List<Expr> originals, QueryContext context) {
-    this(originals, context.settings().zone(), context.nowMicros(), context.sequences());
+  Shape(List<Expr> originals, Surroundings surroundings) {
+    this(originals, surroundings, new Outliner(), true);
   }
 
-  Shape(List<Expr> originals, ZoneId zone, long nowMicros, SequenceAccess sequences) {
-    this.sequences = sequences;
-    this.zone = zone;
-    this.nowMicros = nowMicros;
-    this.expressions = originals.stream().map(this::abstractOf).toList();
-    this.inputs = Exprs.inputs(originals);
-    this.numericInputs =
-        Exprs.inputs(
-            originals.stream()
-                .flatMap(Exprs::walk)
-                .filter(
-                    part -> part instanceof Expr.Input && part.type().kind() == TypeKind.NUMERIC)
-                .toList());
+  private Shape(
+      List<Expr> originals, Surroundings surroundings, Outliner outliner, boolean isWhole) {
+    this.surroundings = surroundings;
+    this.outliner = outliner;
+    this.expressions =
+        originals.stream()
+            .map(expr -> abstractOf(isWhole ? outliner.outline(expr) : expr))
+            .toList();
+  }
+
+  Cancellation cancellation() {
+    return surroundings.cancellation();
+  }
+
+  /// Whether one row can take long, as it can in a function of text.
+  boolean mayBeSlow() {
+    return mayBeSlow;
   }
 
   int[] inputs() {
-    return inputs;
+    return inputs.stream().toArray();
   }
 
   int[] numericInputs() {
-    return numericInputs;
+    return numericInputs.stream().toArray();
   }
 
   List<Expr> expressions() {
     return expressions;
   }
 
-  /// For each constant, IN list and call with state in [#expressions], its position among the
-  /// parameters.
+  /// For each constant, IN list, outlined part and call with state in [#expressions], its position
+  /// among the parameters.
   Map<Expr, Integer> parameterPositions() {
     return parameterOf;
   }
@@ -89,11 +92,24 @@ final class Shape {
         var anyLength = new SqlType(type.kind(), SqlType.UNLIMITED, type.scale());
         yield parameter(new Expr.Constant(placeholder(original), anyLength), () -> value);
       }
+      case Expr.Input input when Outliner.isPart(input) -> {
+        var part = new Shape(List.of(outliner.part(input)), surroundings, outliner, false);
+        mayBeSlow = true;
+        yield parameter(input, () -> new OutlinedPart(part));
+      }
+      case Expr.Input input -> {
+        inputs.set(input.index());
+        if (input.type().kind() == TypeKind.NUMERIC) {
+          numericInputs.set(input.index());
+        }
+        yield input;
+      }
       case Expr.In(var operand, var values) -> {
         var set = new ValueSet(operand.type().kind(), values);
         yield parameter(new Expr.In(operand, List.of(placeholder(values))), () -> set);
       }
       case Expr.Call call -> {
+        mayBeSlow |= call.operands().stream().anyMatch(operand -> operand.type().kind().isBytes());
         Class<?> stateType =
             CallCompiler.stateType(FunctionCatalog.implementation(call.function()));
         yield stateType == null
@@ -126,9 +142,9 @@ final class Shape {
             call.operands().stream().map(Expr::type).toList(),
             constants,
             call.type(),
-            zone,
-            nowMicros,
-            sequences);
+            surroundings.zone(),
+            surroundings.nowMicros(),
+            surroundings.sequences());
     try {
       return stateType == CallSite.class
           ? site

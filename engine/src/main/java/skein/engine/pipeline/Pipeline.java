@@ -9,8 +9,6 @@ import skein.engine.vector.Rows;
 
 /// Moves the rows of a source into a sink, on as many workers as the source can keep busy.
 public final class Pipeline {
-  /// Virtual threads are not preempted, so a worker gives way this often to those of other queries.
-  private static final long TURN_NANOS = 4_000_000;
 
   private final BatchSource source;
   private final BatchSink sink;
@@ -37,26 +35,21 @@ public final class Pipeline {
     }
   }
 
-  @SuppressWarnings("ThreadPriorityCheck") // Yielding is how virtual threads share a carrier.
   private void work() {
     BatchSink.Writer writer = sink.open();
     var buffer = new BatchBuffer();
     int batchRows = context.settings().batchRows();
-    long turnEnd = System.nanoTime() + TURN_NANOS;
+
     BatchSource.Reader reader = unlessClosed(source::open);
     Batch batch;
     while (reader != null && (batch = unlessClosed(reader::next)) != null) {
-      context.cancellation().check();
+      Turns.giveWay(context.cancellation());
       for (int first = 0; first < batch.rowCount() && !closed.get(); first += batchRows) {
         var rows = Rows.range(first, Math.min(batchRows, batch.rowCount() - first));
         if (!writer.accept(buffer.pick(batch, rows))) {
           // Closing now wakes the workers that wait for rows.
           close();
         }
-      }
-      if (System.nanoTime() - turnEnd > 0) {
-        Thread.yield();
-        turnEnd = System.nanoTime() + TURN_NANOS;
       }
     }
     context.cancellation().check();

@@ -10,6 +10,7 @@ import skein.core.value.Bytes;
 import skein.core.value.Int128;
 import skein.core.value.ValueOrder;
 import skein.engine.pipeline.Cancellation;
+import skein.engine.pipeline.Turns;
 import skein.engine.vector.Batch;
 import skein.engine.vector.BytesVector;
 import skein.engine.vector.FixedVector;
@@ -25,6 +26,7 @@ public final class RowSorter {
   private static final int BYTES_PER_WORD = 7;
 
   private static final int NULL_STEP = -1;
+  private static final int TIES_PER_TURN = 64;
 
   /// Rows that are equal up to the word `step` of the key `key`.
   private record Tie(int from, int to, int key, int step) {}
@@ -51,8 +53,10 @@ public final class RowSorter {
       Batch rows, List<SqlType> types, List<SortKey> keys, Cancellation cancellation) {
     var rowSorter = new RowSorter(rows, types, keys);
     rowSorter.startKey(0, rows.rowCount(), 0);
-    while (!rowSorter.ties.isEmpty()) {
-      cancellation.check();
+    for (int broken = 0; !rowSorter.ties.isEmpty(); broken++) {
+      if (broken % TIES_PER_TURN == 0) {
+        Turns.giveWay(cancellation);
+      }
       rowSorter.breakTie(rowSorter.ties.pop());
     }
     return rowSorter.sorter.order();

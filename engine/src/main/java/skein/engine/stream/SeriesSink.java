@@ -1,5 +1,6 @@
 package skein.engine.stream;
 
+import java.io.Writer;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +13,7 @@ import skein.core.value.Interval;
 import skein.engine.kernel.Projection;
 import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.QueryContext;
+import skein.engine.pipeline.Turns;
 import skein.engine.time.Timestamps;
 import skein.engine.vector.Batch;
 import skein.engine.vector.BatchBuffer;
@@ -94,7 +96,7 @@ public final class SeriesSink implements BatchSink {
     }
 
     private boolean flush(Batch batch) {
-      context.cancellation().check();
+      Turns.giveWay(context.cancellation());
       var columns = new ArrayList<>(buffer.pick(batch, Rows.of(rows, count)).columns());
       columns.add(FixedVector.of(values));
       var expanded = new Batch(count, columns);

@@ -2,9 +2,12 @@ package skein.engine.fragment;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import skein.core.plan.Expr;
 import skein.core.plan.PlanNode;
@@ -48,6 +51,41 @@ class ExpressionTest {
                   generator.condition(2),
                   generator.value(1, 2),
                   generator.value(0, 2));
+          var host = new TestHost(random);
+          var plan = new PlanNode.Project(host.table(types, rows), expressions);
+
+          TestHost.assertSameRows(
+              plan.types(),
+              host.run(plan),
+              rows.stream()
+                  .map(
+                      row ->
+                          expressions.stream()
+                              .map(expr -> RandomConditions.evaluate(expr, row))
+                              .toList())
+                  .toList());
+        });
+  }
+
+  @Test
+  void expressionsOfThousandsOfTermsAreComputedInParts() {
+    Seeds.forEach(
+        6,
+        random -> {
+          List<SqlType> types = RandomRows.types(random, 3);
+          var domains = RandomRows.domains(random, types);
+          var rows = RandomRows.rows(random, domains, 40);
+          var generator = new RandomConditions(random, types, domains);
+          Supplier<Expr> rare =
+              () -> new Expr.And(Stream.generate(() -> generator.condition(0)).limit(8).toList());
+          var arms = new ArrayList<Expr>();
+          for (int arm = 0; arm < 300; arm++) {
+            arms.addAll(List.of(rare.get(), generator.value(0, 1)));
+          }
+          arms.add(generator.value(0, 1));
+          Expr any = new Expr.Or(Stream.generate(rare).limit(300).toList());
+          List<Expr> expressions =
+              List.of(new Expr.Not(any), new Expr.Case(arms, types.getFirst()));
           var host = new TestHost(random);
           var plan = new PlanNode.Project(host.table(types, rows), expressions);
 
