@@ -57,6 +57,11 @@ class FormatTest {
 
   private static final Table LZ4 = Rows.table(1, COLUMNS, List.of(), Compression.LOW);
   private static final Table ZSTANDARD = Rows.table(2, COLUMNS, List.of(), Compression.MIDDLE);
+  private static final Table ROW_MAJOR =
+      Rows.table(6, COLUMNS, List.of(), Compression.LOW)
+          .edit()
+          .orientation(Table.Orientation.ROW)
+          .build();
   private static final Table MIXED = Rows.sortedTable(3);
   private static final Table COLD = Rows.table(4);
 
@@ -68,16 +73,15 @@ class FormatTest {
       Files.copy(file, directory.resolve(file.getFileName()));
     }
     try (ShardStore shard = ShardStore.open(directory, 0, context(new ObjectStore()))) {
-      for (Table table : List.of(LZ4, ZSTANDARD)) {
+      for (Table table : List.of(LZ4, ZSTANDARD, ROW_MAJOR)) {
         try (TableRead read = shard.read(table.id(), Visibility.at(3, _ -> false), null)) {
           assertThat(Rows.rows(read.rowGroups(), COLUMNS)).isEqualTo(rows());
         }
       }
       assertThat(scan(shard, MIXED, 3)).containsExactlyInAnyOrderElementsOf(ids(0, 5));
       assertThat(scan(shard, MIXED, 5)).containsExactlyInAnyOrderElementsOf(ids(0, 12));
-      assertThat(shard.tables()).extracting(TableInfo::tableId).containsExactly(1L, 2L, 3L, 4L);
-      assertThat(shard.tables().getLast().parts().getFirst().cold().location())
-          .isEqualTo("object-2");
+      assertThat(shard.tables()).extracting(TableInfo::tableId).containsExactly(1L, 2L, 3L, 4L, 6L);
+      assertThat(shard.tables().get(3).parts().getFirst().cold().location()).isEqualTo("object-2");
       assertThat(shard.statistics(COLD.id()).columns().get(1).max()).isEqualTo(Datum.of(8));
       assertThat(shard.inDoubt()).containsExactly("in doubt");
       assertThat(shard.highestTimestamp()).isEqualTo(7);
@@ -91,6 +95,7 @@ class FormatTest {
     try (var shard = new Shard(Path.of(arguments[0]), 0, context(objects), thresholds)) {
       insert(shard, LZ4, Batch.ofRows(LZ4.types(), rows()), 1);
       insert(shard, ZSTANDARD, Batch.ofRows(LZ4.types(), rows()), 2);
+      Rows.write(shard, "t3", ROW_MAJOR, Batch.ofRows(LZ4.types(), rows()));
       insert(shard, MIXED, 0, 5, 3);
       insert(shard, MIXED, 5, 10, 4);
       shard.advanceFloor(3);

@@ -78,7 +78,13 @@ record RandomConditions(Random random, List<SqlType> types, List<Function<Random
                                   == 0));
       case Expr.Compare compare -> compare(compare, operands.get(0), operands.get(1));
       case Expr.Coalesce _ -> operands.stream().filter(Objects::nonNull).findFirst().orElse(null);
-      case Expr.Case _ -> operands.get(Datum.of(true).equals(operands.getFirst()) ? 1 : 2);
+      case Expr.Case _ -> {
+        int arm = 0;
+        while (arm + 1 < operands.size() && !Datum.of(true).equals(operands.get(arm))) {
+          arm += 2;
+        }
+        yield operands.get(Math.min(arm + 1, operands.size() - 1));
+      }
       case Expr.Call _ -> throw new IllegalArgumentException();
     };
   }

@@ -34,9 +34,12 @@ record Footer(Layout layout, List<Group> groups, List<byte[]> sketches) {
   private static final int WIDE = 2;
   private static final int STRING = 3;
 
-  record Group(int rowCount, List<BlockEntry> blocks) {}
+  /// @param pages hold the table's own columns if the part is row-major and hot; otherwise empty
+  record Group(int rowCount, List<BlockEntry> blocks, List<PageEntry> pages) {}
 
-  /// @param length 0 if the values are in a cold object, or are consecutive row ids
+  record PageEntry(long offset, int length, int checksum, int firstRow, int rowCount) {}
+
+  /// @param length 0 if the values are in pages or a cold object, or are consecutive row ids
   record BlockEntry(long offset, int length, int checksum, Bounds bounds) {}
 
   byte[] encode() {
@@ -51,6 +54,12 @@ record Footer(Layout layout, List<Group> groups, List<byte[]> sketches) {
         out.writeUnsigned(block.bounds().nullCount());
         writeLimit(block.bounds().min(), out);
         writeLimit(block.bounds().max(), out);
+      }
+      out.writeUnsigned(group.pages().size());
+      for (PageEntry page : group.pages()) {
+        out.writeUnsigned(page.length());
+        out.writeInt(page.checksum());
+        out.writeUnsigned(page.rowCount());
       }
     }
     sketches.forEach(out::writeSized);
@@ -97,7 +106,19 @@ record Footer(Layout layout, List<Group> groups, List<byte[]> sketches) {
         blocks.add(new BlockEntry(offset, length, checksum, bounds));
         offset += length;
       }
-      groups.add(new Group(rowCount, blocks));
+      var pages = new PageEntry[in.readCount(rowCount)];
+      for (int page = 0, firstRow = 0; page < pages.length; page++) {
+        pages[page] =
+            new PageEntry(
+                offset,
+                in.readCount(Integer.MAX_VALUE),
+                in.readInt(),
+                firstRow,
+                in.readCount(rowCount));
+        offset += pages[page].length();
+        firstRow += pages[page].rowCount();
+      }
+      groups.add(new Group(rowCount, blocks, List.of(pages)));
     }
     var sketches = new ArrayList<byte[]>();
     while (sketches.size() < layout.fields().size()) {

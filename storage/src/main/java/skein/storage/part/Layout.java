@@ -7,31 +7,40 @@ import java.util.TreeMap;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Column;
+import skein.core.catalog.ColumnEncoding;
 import skein.core.catalog.Compression;
 import skein.core.catalog.Table;
 import skein.core.plan.SortKey;
 import skein.core.type.SqlType;
 import skein.core.value.Datum;
+import skein.storage.encoding.RowPages;
 
 /// What storage keeps of a table's definition, beside the rows that were written under it.
 ///
 /// @param fields the table's columns, then [Column#ROW_ID], then perhaps [#COMMITTED_AT]
 /// @param sortKey ids of columns
-public record Layout(List<Field> fields, List<Integer> sortKey, Compression compression) {
+public record Layout(
+    List<Field> fields,
+    List<Integer> sortKey,
+    Compression compression,
+    Table.Orientation orientation) {
   /// The hidden column in which rows of several commits tell when each was committed; 0 if every
   /// snapshot sees it.
-  public static final Column COMMITTED_AT = new Field(-2, SqlType.BIGINT, null).toColumn();
+  public static final Column COMMITTED_AT =
+      new Field(-2, SqlType.BIGINT, null, List.of()).toColumn();
 
   /// A stored column.
   ///
   /// @param earlierValue its value in rows whose layout lacks it
-  public record Field(int id, SqlType type, @Nullable Datum earlierValue) {
+  /// @param encoding the declared chain; empty to choose one for each block
+  public record Field(
+      int id, SqlType type, @Nullable Datum earlierValue, List<ColumnEncoding> encoding) {
     static Field of(Column column) {
-      return new Field(column.id(), column.type(), column.earlierValue());
+      return new Field(column.id(), column.type(), column.earlierValue(), column.encoding());
     }
 
     public Column toColumn() {
-      return new Column(id, "column " + id, type, false, null, earlierValue, null, List.of());
+      return new Column(id, "column " + id, type, false, null, earlierValue, null, encoding);
     }
 
     /// Hidden columns are in the local file even of a cold part.
@@ -45,7 +54,7 @@ public record Layout(List<Field> fields, List<Integer> sortKey, Compression comp
     var fields = new ArrayList<Field>(table.columns().size() + 1);
     table.columns().forEach(column -> fields.add(Field.of(column)));
     fields.add(Field.of(Column.ROW_ID));
-    return new Layout(fields, table.sortKey(), table.compression());
+    return new Layout(fields, table.sortKey(), table.compression(), table.orientation());
   }
 
   /// For writing the rows of `sources` again as `table` says. It has the columns that any of them
@@ -89,7 +98,10 @@ public record Layout(List<Field> fields, List<Integer> sortKey, Compression comp
   /// Columns that are not stored are the same in all rows, so they have no say in the order.
   public Layout sortedBy(List<Integer> columnIds) {
     return new Layout(
-        fields, columnIds.stream().filter(id -> indexOf(id) >= 0).toList(), compression);
+        fields,
+        columnIds.stream().filter(id -> indexOf(id) >= 0).toList(),
+        compression,
+        orientation);
   }
 
   /// The order of the rows, by positions among the fields.
@@ -100,6 +112,11 @@ public record Layout(List<Field> fields, List<Integer> sortKey, Compression comp
   /// The table's own columns, without the hidden ones.
   public List<Column> columns() {
     return fields.stream().filter(field -> !field.isHidden()).map(Field::toColumn).toList();
+  }
+
+  /// How the table's own columns are laid in pages, if the rows are row-major.
+  RowPages rowPages() {
+    return new RowPages(Lists.transform(columns(), Column::type));
   }
 
   public List<SqlType> types() {
@@ -125,6 +142,6 @@ public record Layout(List<Field> fields, List<Integer> sortKey, Compression comp
         sortKey.stream()
             .takeWhile(id -> changed.stream().anyMatch(field -> field.id() == id))
             .toList();
-    return new Layout(changed, key, compression);
+    return new Layout(changed, key, compression, orientation);
   }
 }

@@ -8,6 +8,7 @@ import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Column;
 import skein.core.catalog.ColumnStatistics;
 import skein.core.catalog.TableStatistics;
@@ -45,7 +46,7 @@ public final class Part implements StoredRows {
             file.footerChecksum(),
             this::uncachedGroups);
     footer = Suppliers.memoize(() -> Footer.read(parts.directory(), file));
-    values = Suppliers.memoize(() -> cold == null ? localReader() : parts.coldOpener().open(cold));
+    values = Suppliers.memoize(() -> cold == null ? hotReader() : parts.coldOpener().open(cold));
     groups = Suppliers.memoize(this::makeGroups);
     statistics = Suppliers.memoize(this::makeStatistics);
   }
@@ -137,6 +138,18 @@ public final class Part implements StoredRows {
   /// @param columns stored ones: some of the table's own, or one hidden column
   List<Vector> read(int group, List<Column> columns) {
     return (columns.getFirst().id() < 0 ? localReader() : values.get()).read(group, columns);
+  }
+
+  /// Null unless the part is row-major and hot.
+  @Nullable PageReader pageReader() {
+    return !isCold() && values.get() instanceof PageReader pages ? pages : null;
+  }
+
+  private PartReader hotReader() {
+    return switch (layout().orientation()) {
+      case COLUMN -> localReader();
+      case ROW -> new PageReader(parts.directory(), PartFile.name(file.id()), footer());
+    };
   }
 
   private PartReader localReader() {

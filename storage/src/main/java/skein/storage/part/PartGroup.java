@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import skein.core.catalog.Column;
+import skein.core.catalog.Table;
 import skein.engine.block.Block;
 import skein.engine.vector.FixedVector;
 import skein.engine.vector.Vector;
@@ -55,18 +56,38 @@ abstract sealed class PartGroup extends StoredGroup {
     return super.readStored(column, rows);
   }
 
+  /// A row-major part reads only the pages that hold the rows, and caches nothing.
+  @Override
+  public final List<Vector> read(List<Column> columns, int[] rows) {
+    PageReader pages = part.pageReader();
+    if (pages == null) {
+      return super.read(columns, rows);
+    }
+    List<Column> own = ownStored(columns);
+    List<Vector> fetched = pages.read(group, own, rows);
+    return columns.stream()
+        .map(column -> own.contains(column) ? fetched.get(own.indexOf(column)) : read(column, rows))
+        .toList();
+  }
+
   @Override
   public final void prefetch(List<Column> columns) {
-    if (part.file().cold() != null) {
-      List<Column> remote =
-          columns.stream().filter(column -> column.id() >= 0 && stores(column)).distinct().toList();
-      if (!remote.isEmpty()) {
-        fetch(remote);
+    if (part.isCold() || layout.orientation() == Table.Orientation.ROW) {
+      List<Column> together = ownStored(columns);
+      if (!together.isEmpty()) {
+        fetch(together);
       }
     }
   }
 
-  /// Reads columns of a cold object together.
+  private List<Column> ownStored(List<Column> columns) {
+    return columns.stream()
+        .filter(column -> column.id() >= 0 && stores(column))
+        .distinct()
+        .toList();
+  }
+
+  /// Reads columns that cost less together: those of a cold object, or of pages.
   abstract void fetch(List<Column> columns);
 
   /// For scans.

@@ -8,6 +8,7 @@ import skein.core.error.SqlState;
 import skein.engine.hash.DistinctSketch;
 import skein.storage.disk.Checksum;
 import skein.storage.disk.ShardDirectory.Appender;
+import skein.storage.encoding.RowPages;
 import skein.storage.part.EncodedGroup.EncodedBlock;
 import skein.storage.part.Footer.BlockEntry;
 
@@ -48,7 +49,17 @@ final class PartWriter {
       entries.add(new BlockEntry(fileBytes, bytes.length, Checksum.of(bytes), block.bounds()));
       write(bytes);
     }
-    groups.add(new Footer.Group(group.rowCount(), entries));
+    var pages = new ArrayList<Footer.PageEntry>();
+    int firstRow = 0;
+    for (RowPages.Page page : group.pages()) {
+      byte[] bytes = page.bytes();
+      pages.add(
+          new Footer.PageEntry(
+              fileBytes, bytes.length, Checksum.of(bytes), firstRow, page.rowCount()));
+      firstRow += page.rowCount();
+      write(bytes);
+    }
+    groups.add(new Footer.Group(group.rowCount(), entries, pages));
     rowCount += group.rowCount();
     decodedBytes += group.decodedBytes();
     mayStayOpen = mayStayOpen || parts.openFiles().tryAcquire();

@@ -71,6 +71,12 @@ public abstract class StoredGroup implements RowGroup {
         : constant(column.type(), column.earlierValue(), rows.length);
   }
 
+  /// The values of some rows, for several columns at once.
+  public List<Vector> read(List<Column> columns, int[] rows) {
+    prefetch(columns);
+    return columns.stream().map(column -> read(column, rows)).toList();
+  }
+
   /// The values of all rows.
   public Vector vector(Column column) {
     return read(column).toVector();

@@ -1,19 +1,37 @@
 package skein.storage.read;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Column;
 import skein.engine.block.Block;
 import skein.engine.block.RowGroup;
+import skein.engine.vector.Vector;
 import skein.engine.vector.VectorBuilder;
 import skein.storage.part.StoredGroup;
 
 /// A few rows of a stored group, as a group of their own, so that a scan does no work for the rest.
-record PickedRows(StoredGroup stored, long tableId, int[] rows) implements RowGroup {
+final class PickedRows implements RowGroup {
   /// More rows than these are cheaper to mark than to copy.
   private static final int MAX_COPIED_ROWS = 1024;
+
+  private final StoredGroup stored;
+  private final long tableId;
+  private final int[] rows;
+  private final Map<Integer, Vector> prefetched = new ConcurrentHashMap<>();
+
+  private PickedRows(StoredGroup stored, long tableId, int[] rows) {
+    this.stored = stored;
+    this.tableId = tableId;
+    this.rows = rows;
+  }
 
   static RowGroup of(StoredGroup stored, long tableId, int[] rows) {
     if (rows.length <= MAX_COPIED_ROWS) {
@@ -38,14 +56,21 @@ record PickedRows(StoredGroup stored, long tableId, int[] rows) implements RowGr
 
   @Override
   public Block read(Column column) {
+    if (!prefetched.containsKey(column.id())) {
+      prefetch(List.of(column));
+    }
     // Copied, so that the pool of a text column is as small as the group.
     var values = new VectorBuilder(column.type(), rows.length);
-    values.append(stored.read(VisibleGroup.resolve(column, tableId), rows), 0, rows.length);
+    values.append(requireNonNull(prefetched.get(column.id())), 0, rows.length);
     return Block.of(values.build(), rows.length);
   }
 
   @Override
   public void prefetch(List<Column> columns) {
-    stored.prefetch(columns);
+    Iterator<Vector> vectors =
+        stored
+            .read(Lists.transform(columns, column -> VisibleGroup.resolve(column, tableId)), rows)
+            .iterator();
+    columns.forEach(column -> prefetched.put(column.id(), vectors.next()));
   }
 }
