@@ -101,7 +101,13 @@ public final class CoordinatorNode implements AutoCloseable {
     return owner().newTransaction();
   }
 
-  /// Commits a transaction and returns its timestamp, or nothing if it changed nothing. After 08007
+  /// Fails with 40001 if the lease has ended under which the transaction began. The segments then
+/// roll it back.
+public void checkAlive(String transaction) { checkOwns(owner(), transaction); }
+
+private static void checkOwns(Owner current, String transaction) { if (!current.owns(transaction)) { throw Owner.leaseLost(); } }
+
+/// Commits a transaction and returns its timestamp, or nothing if it changed nothing. After 08007
   /// the segments settle it by themselves and must be told nothing; after any other failure it is
   /// to be aborted.
   ///
@@ -130,10 +136,7 @@ public final class CoordinatorNode implements AutoCloseable {
 
   private OptionalLong tryCommit(
       Owner committer, Prepared prepared, ClusterView view, CatalogEdit edit) {
-    if (!committer.owns(prepared.transaction())) {
-      throw Owner.leaseLost();
-    }
-    prepared.validate(view);
+    checkOwns(committer, prepared.transaction()); prepared.validate(view);
     List<Expect> reads = Stamps.unchanged(store, prepared.read());
     var writes = new ArrayList<Write>();
     if (!prepared.epochs().isEmpty()) {

@@ -51,7 +51,7 @@ final class Owner {
   }
 
   boolean owns(String transaction) {
-    return Keys.ownerOf(transaction).equals(id);
+    return transaction.startsWith(id);
   }
 
   long floor() {

@@ -11,6 +11,7 @@ import skein.core.plan.Expr;
 import skein.core.plan.JoinKind;
 import skein.core.plan.PlanNode;
 import skein.core.plan.QueryPlan;
+import skein.core.plan.PlanNode.Claim;
 import skein.core.plan.Slice;
 import skein.core.plan.Slice.Motion;
 import skein.core.plan.Slice.Placement;
@@ -116,7 +117,26 @@ final class Plans {
         JoinKind.INNER, probe, build, List.of(key), null, null, List.of(), List.of(0));
   }
 
-  /// The first column of the leaves, and `gp_segment_id`.
+  /// The first column of the rows in which that lies in a range, with the ids of row and table.
+static PlanNode scanWithIds(Table table, long first, long last) {
+Expr inRange = new Expr.Call(">=(bigint,bigint)", List.of(operator(operator(column(0), "-", number(first)), "*", operator(number(last), "-", column(0))), number(0)), SqlType.BOOLEAN);
+return new PlanNode.Filter(new PlanNode.Scan(table.name(), List.of(table.id()), table.distribution() instanceof Distribution.Replicated, List.of(table.columns().getFirst(), Column.ROW_ID, Column.TABLE_ID), null, List.of(), List.of(0, 1, 2), null), inRange);
+}
+
+static PlanNode claim(PlanNode rows, Table table, Claim.Mode mode, Claim.Waiting waiting, Long limit) {
+return new Claim(rows, table, List.of(table), 1, 2, mode, waiting, false, limit);
+}
+
+/// Claims the rows in a range where they are, and returns them.
+static QueryPlan claim(Table table, long first, long last, Claim.Mode mode, Claim.Waiting waiting) {
+var plans = new Plans();
+PlanNode won = claim(scanWithIds(table, first, last), table, mode, waiting, null);
+return plans.top(plans.send(won, writersOf(table), new Motion.Gather()));
+}
+
+static QueryPlan delete(Table table, long first, long last) { return claim(table, first, last, Claim.Mode.DELETE, Claim.Waiting.WAIT); }
+
+/// The first column of the leaves, and `gp_segment_id`.
   static PlanNode scan(Table... leaves) {
     return new PlanNode.Scan(
         leaves[0].name(),

@@ -1,5 +1,6 @@
 package skein.segment;
 
+import skein.segment.client.LockInfo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.URI;
@@ -236,7 +237,9 @@ final class Warehouse implements AutoCloseable {
     }
   }
 
-  void collect() {
+  List<LockInfo> locks() { try (Snapshot snapshot = node.snapshot()) { return dispatcher.locks(snapshot); } }
+
+void collect() {
     try (Snapshot snapshot = node.snapshot()) {
       dispatcher.collect(snapshot);
     }

@@ -1,4 +1,10 @@
 package skein.segment;
+import skein.core.error.SqlState;
+import java.util.ArrayList;
+import java.util.List;
+import skein.core.error.SqlError;
+import skein.cluster.store.Eventually;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
@@ -11,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 import skein.core.settings.Settings;
 
-/// Runs a class's tests on each kind of warehouse, and checks that each frees its memory.
+/// Runs a class's tests on each kind of warehouse, and checks that each frees its memory and locks.
 @ParameterizedClass
 @EnumSource(Warehouse.Kind.class)
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -30,10 +36,17 @@ abstract class WarehouseTest {
     warehouse.close();
   }
 
-  @AfterEach
-  void reset() {
+  private final List<Client> clients = new ArrayList<>();
+
+/// Begins a transaction that ends with the test.
+Client client() { clients.add(new Client(warehouse)); return clients.getLast(); }
+
+@AfterEach void reset() {
     warehouse.settings = Settings.DEFAULT;
     warehouse.interceptor = (_, _) -> {};
-    warehouse.assertMemoryIsFreed();
+    clients.forEach(client -> client.cancellation.cancel(SqlError.of(SqlState.QUERY_CANCELED, "test is over")));
+clients.forEach(Client::close);
+Eventually.holds(() -> assertThat(warehouse.locks()).isEmpty());
+warehouse.assertMemoryIsFreed();
   }
 }

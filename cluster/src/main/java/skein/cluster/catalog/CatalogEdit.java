@@ -32,17 +32,6 @@ public record CatalogEdit(List<String> droppedKeys, List<CatalogObject> put) {
     return droppedKeys.isEmpty() && put.isEmpty();
   }
 
-  /// The ids of the relations that are put.
-  public Set<Long> relationIds() {
-    var ids = new HashSet<Long>();
-    for (CatalogObject object : put) {
-      if (object instanceof RelationObject(Relation relation)) {
-        ids.add(relation.id());
-      }
-    }
-    return ids;
-  }
-
   private static Stream<CatalogObject> objects(
       List<String> schemas, List<? extends Relation> relations, List<Tablespace> tablespaces) {
     var objects = new ArrayList<CatalogObject>();

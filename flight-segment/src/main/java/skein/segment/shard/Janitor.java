@@ -1,5 +1,7 @@
 package skein.segment.shard;
 
+import skein.storage.ShardStore;
+import skein.core.catalog.Table;
 import java.util.List;
 import skein.cluster.Cluster;
 import skein.cluster.catalog.RetainedObjects;
@@ -32,15 +34,15 @@ public final class Janitor {
     // Listed before the catalog is read: a table that is created in between is then in neither.
     List<List<TableInfo>> held =
         shards.all().stream().map(shard -> shard.store().tables()).toList();
-    RetainedObjects.Relations relations = retained.relations();
-    long floor = Math.max(cluster.floor(), relations.since());
+    RetainedObjects.Tables tables = retained.tables();
+    long floor = Math.max(cluster.floor(), tables.since());
     shards.raiseFloor(floor);
     tableLocks.forgetFences(floor);
     for (int index = 0; index < held.size(); index++) {
       for (TableInfo table : held.get(index)) {
-        if (!relations.ids().contains(table.tableId())) {
-          shards.all().get(index).store().dropTable(table.tableId());
-        }
+        ShardStore store = shards.all().get(index).store();
+List<Table> definitions = tables.definitions().get(table.tableId());
+if (definitions.isEmpty()) { store.dropTable(table.tableId()); } else if (!tableLocks.mayBeRedefinedSince(tables.revision())) { store.retain(definitions); }
       }
     }
   }
