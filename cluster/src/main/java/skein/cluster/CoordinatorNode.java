@@ -217,7 +217,7 @@ private static void checkOwns(Owner current, String transaction) { if (!current.
     Owner current = owner();
     return current.owns(transaction)
         ? !committing.contains(transaction) && !current.isLost()
-        : store.get(Keys.SEQUENCES + Keys.ownerOf(transaction)) == null;
+        : store.get(Keys.OWNERS + Keys.ownerOf(transaction)) == null;
   }
 
   private Owner owner() {

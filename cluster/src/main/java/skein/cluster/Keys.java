@@ -24,7 +24,7 @@ final class Keys {
   static final String FLOORS = "/skein/floors/";
 
   /// An owner of transactions is alive exactly as long as it has a key here.
-  static final String SEQUENCES = "/skein/sequences/";
+  static final String OWNERS = "/skein/owners/";
 
   private Keys() {}
 

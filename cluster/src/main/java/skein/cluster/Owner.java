@@ -23,7 +23,7 @@ final class Owner {
   private final MetaStore store;
   private final long lease;
   private final String id = UUID.randomUUID().toString().replace("-", "");
-  private final String sequenceKey = Keys.SEQUENCES + id;
+  private final String sequenceKey = Keys.OWNERS + id;
   private final AtomicLong lastTransaction = new AtomicLong();
   private final Batcher<CommitGroup.Commit, OptionalLong> commits = new Batcher<>(this::newBatch);
   private long sequence;

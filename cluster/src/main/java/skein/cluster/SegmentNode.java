@@ -134,7 +134,7 @@ public final class SegmentNode implements AutoCloseable {
         store.read(
             List.of(
                 Query.key(Keys.COMMITS + transaction),
-                Query.key(Keys.SEQUENCES + Keys.ownerOf(transaction)),
+                Query.key(Keys.OWNERS + Keys.ownerOf(transaction)),
                 Query.key(Keys.SHARD_MAP)));
     Entry record = reading.single(0);
     if (record != null) {
@@ -169,13 +169,13 @@ public final class SegmentNode implements AutoCloseable {
     Reading reading =
         store.read(
             List.of(
-                Query.prefix(Keys.COMMITS), Query.keys(Keys.SEQUENCES), Query.key(Keys.SHARD_MAP)));
+                Query.prefix(Keys.COMMITS), Query.keys(Keys.OWNERS), Query.key(Keys.SHARD_MAP)));
     if (!isPrimary(reading.single(2))) {
       return List.of();
     }
     Set<String> alive =
         reading.all(1).stream()
-            .map(key -> key.keyAfter(Keys.SEQUENCES))
+            .map(key -> key.keyAfter(Keys.OWNERS))
             .collect(Collectors.toSet());
     return reading.all(0).stream()
         .filter(entry -> !alive.contains(Keys.ownerOf(entry.keyAfter(Keys.COMMITS))))
