@@ -119,7 +119,7 @@ final class Plans {
 
   /// The first column of the rows in which that lies in a range, with the ids of row and table.
 static PlanNode scanWithIds(Table table, long first, long last) {
-Expr inRange = new Expr.Call(">=(bigint,bigint)", List.of(operator(operator(column(0), "-", number(first)), "*", operator(number(last), "-", column(0))), number(0)), SqlType.BOOLEAN);
+Expr inRange = new Expr.And(List.of(new Expr.Compare(Expr.Comparison.GREATER_OR_EQUAL, column(0), number(first)), new Expr.Compare(Expr.Comparison.LESS_OR_EQUAL, column(0), number(last))));
 return new PlanNode.Filter(new PlanNode.Scan(table.name(), List.of(table.id()), table.distribution() instanceof Distribution.Replicated, List.of(table.columns().getFirst(), Column.ROW_ID, Column.TABLE_ID), null, List.of(), List.of(0, 1, 2), null), inRange);
 }
 
