@@ -102,12 +102,18 @@ public final class CoordinatorNode implements AutoCloseable {
   }
 
   /// Fails with 40001 if the lease has ended under which the transaction began. The segments then
-/// roll it back.
-public void checkAlive(String transaction) { checkOwns(owner(), transaction); }
+  /// roll it back.
+  public void checkAlive(String transaction) {
+    checkOwns(owner(), transaction);
+  }
 
-private static void checkOwns(Owner current, String transaction) { if (!current.owns(transaction)) { throw Owner.leaseLost(); } }
+  private static void checkOwns(Owner current, String transaction) {
+    if (!current.owns(transaction)) {
+      throw Owner.leaseLost();
+    }
+  }
 
-/// Commits a transaction and returns its timestamp, or nothing if it changed nothing. After 08007
+  /// Commits a transaction and returns its timestamp, or nothing if it changed nothing. After 08007
   /// the segments settle it by themselves and must be told nothing; after any other failure it is
   /// to be aborted.
   ///
@@ -136,7 +142,8 @@ private static void checkOwns(Owner current, String transaction) { if (!current.
 
   private OptionalLong tryCommit(
       Owner committer, Prepared prepared, ClusterView view, CatalogEdit edit) {
-    checkOwns(committer, prepared.transaction()); prepared.validate(view);
+    checkOwns(committer, prepared.transaction());
+    prepared.validate(view);
     List<Expect> reads = Stamps.unchanged(store, prepared.read());
     var writes = new ArrayList<Write>();
     if (!prepared.epochs().isEmpty()) {

@@ -174,9 +174,7 @@ public final class SegmentNode implements AutoCloseable {
       return List.of();
     }
     Set<String> alive =
-        reading.all(1).stream()
-            .map(key -> key.keyAfter(Keys.OWNERS))
-            .collect(Collectors.toSet());
+        reading.all(1).stream().map(key -> key.keyAfter(Keys.OWNERS)).collect(Collectors.toSet());
     return reading.all(0).stream()
         .filter(entry -> !alive.contains(Keys.ownerOf(entry.keyAfter(Keys.COMMITS))))
         .filter(entry -> entry.json(CommitRecord.class).segments().contains(id))

@@ -1,6 +1,5 @@
 package skein.cluster;
 
-import java.util.stream.Collectors;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -17,6 +16,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
@@ -376,58 +376,74 @@ abstract class ClusterContract {
   }
 
   @Test
-void everyDefinitionThatASnapshotMayNameIsRetained() {
-var retained = new RetainedObjects(store);
-Table first = table(1);
-Table second = first.withTablespace("cold");
-define(node, _ -> putting(List.of(first)));
-tidyBoth();
-try (Snapshot _ = peer.snapshot()) {
-define(node, _ -> putting(List.of(second)));
-tidyBoth();
-assertThat(retained.tables().definitions().get(1L)).containsExactly(first, second);
-}
-tidyBoth();
-assertThat(retained.tables().definitions().get(1L)).containsExactly(second);
-}
+  void everyDefinitionThatASnapshotMayNameIsRetained() {
+    var retained = new RetainedObjects(store);
+    Table first = table(1);
+    Table second = first.withTablespace("cold");
+    define(node, _ -> putting(List.of(first)));
+    tidyBoth();
+    try (Snapshot _ = peer.snapshot()) {
+      define(node, _ -> putting(List.of(second)));
+      tidyBoth();
+      assertThat(retained.tables().definitions().get(1L)).containsExactly(first, second);
+    }
+    tidyBoth();
+    assertThat(retained.tables().definitions().get(1L)).containsExactly(second);
+  }
 
-@Test
-void aSerializableCommitFailsOnlyIfWhatItReadWasWritten() {
-try (Snapshot snapshot = node.snapshot()) {
-commit(prepared(snapshot, 1));
+  @Test
+  void aSerializableCommitFailsOnlyIfWhatItReadWasWritten() {
+    try (Snapshot snapshot = node.snapshot()) {
+      commit(prepared(snapshot, 1));
 
-assertThatThrownBy(() -> commit(prepared(snapshot, Set.of(0), 3, Set.of(1L, 2L)))).hasMessageStartingWith("[40001] could not serialize");
-assertThat(commit(prepared(snapshot, Set.of(0), 1, Set.of(2L, 3L)))).isPositive();
-} }
+      assertThatThrownBy(() -> commit(prepared(snapshot, Set.of(0), 3, Set.of(1L, 2L))))
+          .hasMessageStartingWith("[40001] could not serialize");
+      assertThat(commit(prepared(snapshot, Set.of(0), 1, Set.of(2L, 3L)))).isPositive();
+    }
+  }
 
-@Test
-void tooManyTablesToStampOrCompareStandForAll() {
-Set<Long> many = LongStream.range(100, 400).boxed().collect(Collectors.toSet());
-try (Snapshot snapshot = node.snapshot()) {
-commit(new Prepared(node.newTransaction(), Map.of(), Map.of(100L, snapshot.catalog()), many, Maps.toMap(many, _ -> snapshot.timestamp())));
+  @Test
+  void tooManyTablesToStampOrCompareStandForAll() {
+    Set<Long> many = LongStream.range(100, 400).boxed().collect(Collectors.toSet());
+    try (Snapshot snapshot = node.snapshot()) {
+      commit(
+          new Prepared(
+              node.newTransaction(),
+              Map.of(),
+              Map.of(100L, snapshot.catalog()),
+              many,
+              Maps.toMap(many, _ -> snapshot.timestamp())));
 
-assertThatThrownBy(() -> commit(prepared(snapshot, Set.of(0), 1, Set.of(399L)))).hasMessageStartingWith("[40001]");
-}
-try (Snapshot snapshot = node.snapshot()) {
-commit(prepared(snapshot, 399));
+      assertThatThrownBy(() -> commit(prepared(snapshot, Set.of(0), 1, Set.of(399L))))
+          .hasMessageStartingWith("[40001]");
+    }
+    try (Snapshot snapshot = node.snapshot()) {
+      commit(prepared(snapshot, 399));
 
-assertThatThrownBy(() -> commit(prepared(snapshot, Set.of(0), 1, many))).hasMessageStartingWith("[40001]");
-} }
+      assertThatThrownBy(() -> commit(prepared(snapshot, Set.of(0), 1, many)))
+          .hasMessageStartingWith("[40001]");
+    }
+  }
 
-@Test
-void ofSkewedWritesThatCommitTogetherOneWins() throws Exception {
-try (Snapshot snapshot = node.snapshot(); var threads = Executors.newVirtualThreadPerTaskExecutor()) {
-Set<Long> all = LongStream.range(0, 20).boxed().collect(Collectors.toSet());
-var commits = new ArrayList<Callable<Long>>();
-for (long table : all) {
-commits.add(() -> commit(prepared(snapshot, 1000 + table)));
-commits.add(() -> commit(prepared(snapshot, Set.of(0), table, all)));
-}
+  @Test
+  void ofSkewedWritesThatCommitTogetherOneWins() throws Exception {
+    try (Snapshot snapshot = node.snapshot();
+        var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+      Set<Long> all = LongStream.range(0, 20).boxed().collect(Collectors.toSet());
+      var commits = new ArrayList<Callable<Long>>();
+      for (long table : all) {
+        commits.add(() -> commit(prepared(snapshot, 1000 + table)));
+        commits.add(() -> commit(prepared(snapshot, Set.of(0), table, all)));
+      }
 
-assertThat(threads.invokeAll(commits)).filteredOn(commit -> commit.state() == Future.State.SUCCESS).hasSize(all.size() + 1);
-} }
+      assertThat(threads.invokeAll(commits))
+          .filteredOn(commit -> commit.state() == Future.State.SUCCESS)
+          .hasSize(all.size() + 1);
+    }
+  }
 
-@Test void anOpenSnapshotHoldsBackTheFloorCompactionAndDrops() {
+  @Test
+  void anOpenSnapshotHoldsBackTheFloorCompactionAndDrops() {
     var retained = new RetainedObjects(store);
     define(node, _ -> putting(List.of(table(1))));
     Snapshot old = peer.snapshot();

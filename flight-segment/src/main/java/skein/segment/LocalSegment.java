@@ -94,6 +94,7 @@ final class LocalSegment implements SegmentClient, AutoCloseable {
       case Request.Move move -> upkeep.move(move, cancellation);
       case Request.Vacuum vacuum -> upkeep.vacuum(vacuum, cancellation);
       case Request.Sort sort -> upkeep.sort(sort, cancellation);
+      case Request.Checkpoint _ -> upkeep.checkpoint(cancellation);
       case Request.Collect _ -> upkeep.collect();
     }
   }
@@ -175,7 +176,10 @@ final class LocalSegment implements SegmentClient, AutoCloseable {
 
   @Override
   public void close() {
-    calls.stop(
-        () -> SqlError.of(SqlState.ADMIN_SHUTDOWN, "segment %d is shutting down", node.id()));
+    calls.stop(() -> shuttingDown(node.id()));
+  }
+
+  static SqlError shuttingDown(int segment) {
+    return SqlError.of(SqlState.ADMIN_SHUTDOWN, "segment %d is shutting down", segment);
   }
 }

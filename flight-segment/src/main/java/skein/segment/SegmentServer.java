@@ -13,6 +13,7 @@ import skein.cluster.Cluster;
 import skein.cluster.Periodic;
 import skein.cluster.SegmentNode;
 import skein.cluster.catalog.RetainedObjects;
+import skein.engine.pipeline.Cancellation;
 import skein.segment.client.SegmentClient;
 import skein.segment.client.SegmentClients;
 import skein.segment.flight.FlightSegmentClients;
@@ -112,15 +113,12 @@ public final class SegmentServer implements AutoCloseable {
     repeat("skein-drop-tables", CHORE_PAUSE, janitor::dropTables);
     repeat("skein-delete-cold", COLD_CHORE_PAUSE, janitor::deleteColdObjects);
 
+    var upkeep = new Upkeep(node, shards, participant, janitor, cold);
+    var stopping = new Cancellation();
+    repeat("skein-vacuum-cold", COLD_CHORE_PAUSE, () -> upkeep.vacuumCold(stopping));
+    closers.push(() -> stopping.cancel(LocalSegment.shuttingDown(id)));
     var runner = new SliceRunner(id, peers, cluster.sequences(), options.queryMemory());
-    var segment =
-        new LocalSegment(
-            node,
-            shards,
-            participant,
-            new Upkeep(node, shards, participant, janitor, cold),
-            runner,
-            locking);
+    var segment = new LocalSegment(node, shards, participant, upkeep, runner, locking);
     closers.push(segment::close);
     serving.complete(segment);
     repeat(

@@ -1,10 +1,10 @@
 package skein.segment;
-import com.google.common.collect.HashMultiset;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static skein.segment.Warehouse.range;
 
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import java.util.Collections;
 import java.util.List;

@@ -1,37 +1,5 @@
 package skein.segment;
 
-import java.io.Reader;
-import skein.cluster.store.Eventually;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
-import skein.engine.vector.Batch;
-import skein.engine.pipeline.BatchSource;
-import java.util.concurrent.Callable;
-import skein.engine.pipeline.Cancellation;
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
-import skein.core.value.Datum;
-import java.time.Duration;
-import skein.segment.dispatch.Execution;
-import java.util.concurrent.Executors;
-import skein.engine.vector.FixedVector;
-import skein.core.value.Int128;
-import skein.core.value.Interval;
-import java.util.List;
-import java.util.stream.LongStream;
-import skein.core.plan.PlanNode;
-import skein.core.catalog.QualifiedName;
-import skein.core.plan.QueryPlan;
-import java.util.Random;
-import skein.core.settings.Settings;
-import skein.core.plan.SliceMetrics;
-import skein.cluster.Snapshot;
-import skein.core.plan.SortKey;
-import skein.core.error.SqlError;
-import skein.core.error.SqlState;
-import skein.core.type.SqlType;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static skein.segment.Plans.ALL;
@@ -47,7 +15,41 @@ import static skein.segment.Plans.project;
 import static skein.segment.Plans.series;
 
 import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.Reader;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import skein.cluster.Snapshot;
+import skein.cluster.store.Eventually;
+import skein.core.catalog.QualifiedName;
+import skein.core.error.SqlError;
+import skein.core.error.SqlState;
+import skein.core.plan.PlanNode;
+import skein.core.plan.QueryPlan;
 import skein.core.plan.Slice.Motion;
+import skein.core.plan.SliceMetrics;
+import skein.core.plan.SortKey;
+import skein.core.settings.Settings;
+import skein.core.type.SqlType;
+import skein.core.value.Datum;
+import skein.core.value.Int128;
+import skein.core.value.Interval;
+import skein.engine.function.SequenceValues;
+import skein.engine.pipeline.BatchSource;
+import skein.engine.pipeline.Cancellation;
+import skein.engine.vector.Batch;
+import skein.engine.vector.FixedVector;
+import skein.segment.dispatch.Execution;
 
 class MotionTest extends WarehouseTest {
   /// Many times what the mailboxes and the streams between two slices can hold.
@@ -190,7 +192,8 @@ class MotionTest extends WarehouseTest {
 
   @Test
   void aLimitStopsSendersThatHaveNothingToSend() {
-    var inputs = new PlanNode.UnionAll(List.of(countAndSum(series(1, 9)), plans.gather(silentForever())));
+    var inputs =
+        new PlanNode.UnionAll(List.of(countAndSum(series(1, 9)), plans.gather(silentForever())));
     assertThat(warehouse.rows(plans.top(new PlanNode.Limit(inputs, 0, 1L))))
         .containsExactly(countAndSumOf(1, 9));
   }
@@ -200,7 +203,15 @@ class MotionTest extends WarehouseTest {
     QueryPlan plan = plans.top(new PlanNode.Limit(plans.gather(series(1, ENDLESS)), 0, 10L));
     try (Snapshot snapshot = warehouse.node.snapshot()) {
       var execution =
-          new Execution(plan, snapshot, Settings.DEFAULT, 0, true, new Cancellation(), _ -> null, new AtomicReference<>(SequenceValues.NONE));
+          new Execution(
+              plan,
+              snapshot,
+              Settings.DEFAULT,
+              0,
+              true,
+              new Cancellation(),
+              _ -> null,
+              new AtomicReference<>(SequenceValues.NONE));
       List<SliceMetrics> metrics = warehouse.dispatcher.run(execution, () -> _ -> true);
 
       assertThat(metrics).hasSize(1 + warehouse.segmentCount());
@@ -212,7 +223,8 @@ class MotionTest extends WarehouseTest {
   @Test
   void theFirstErrorIsReportedAndStopsEverySlice() {
     PlanNode keys = plans.redistribute(series(1, 20_000), ONE, 0);
-    PlanNode failing = project(keys, operator(number(1), "/", operator(column(0), "-", number(777))));
+    PlanNode failing =
+        project(keys, operator(number(1), "/", operator(column(0), "-", number(777))));
     PlanNode above = countAndSum(plans.redistribute(failing, ALL, 0));
     var both = new PlanNode.UnionAll(List.of(plans.gather(silentForever()), plans.gather(above)));
     QueryPlan plan = plans.top(both);
@@ -245,7 +257,8 @@ class MotionTest extends WarehouseTest {
 
   @Test
   void manyQueriesShareTheConnections() throws Exception {
-    QueryPlan plan = plans.top(countAndSum(plans.gather(plans.redistribute(series(1, 5_000), ALL, 0))));
+    QueryPlan plan =
+        plans.top(countAndSum(plans.gather(plans.redistribute(series(1, 5_000), ALL, 0))));
     Callable<List<List<Datum>>> query = () -> warehouse.rows(plan);
     try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
       for (var result : threads.invokeAll(Collections.nCopies(40, query))) {

@@ -10,8 +10,8 @@ import skein.core.plan.AggregateCall;
 import skein.core.plan.Expr;
 import skein.core.plan.JoinKind;
 import skein.core.plan.PlanNode;
-import skein.core.plan.QueryPlan;
 import skein.core.plan.PlanNode.Claim;
+import skein.core.plan.QueryPlan;
 import skein.core.plan.Slice;
 import skein.core.plan.Slice.Motion;
 import skein.core.plan.Slice.Placement;
@@ -118,25 +118,43 @@ final class Plans {
   }
 
   /// The first column of the rows in which that lies in a range, with the ids of row and table.
-static PlanNode scanWithIds(Table table, long first, long last) {
-Expr inRange = new Expr.And(List.of(new Expr.Compare(Expr.Comparison.GREATER_OR_EQUAL, column(0), number(first)), new Expr.Compare(Expr.Comparison.LESS_OR_EQUAL, column(0), number(last))));
-return new PlanNode.Filter(new PlanNode.Scan(table.name(), List.of(table.id()), table.distribution() instanceof Distribution.Replicated, List.of(table.columns().getFirst(), Column.ROW_ID, Column.TABLE_ID), null, List.of(), List.of(0, 1, 2), null), inRange);
-}
+  static PlanNode scanWithIds(Table table, long first, long last) {
+    Expr inRange =
+        new Expr.And(
+            List.of(
+                new Expr.Compare(Expr.Comparison.GREATER_OR_EQUAL, column(0), number(first)),
+                new Expr.Compare(Expr.Comparison.LESS_OR_EQUAL, column(0), number(last))));
+    return new PlanNode.Filter(
+        new PlanNode.Scan(
+            table.name(),
+            List.of(table.id()),
+            table.distribution() instanceof Distribution.Replicated,
+            List.of(table.columns().getFirst(), Column.ROW_ID, Column.TABLE_ID),
+            null,
+            List.of(),
+            List.of(0, 1, 2),
+            null),
+        inRange);
+  }
 
-static PlanNode claim(PlanNode rows, Table table, Claim.Mode mode, Claim.Waiting waiting, Long limit) {
-return new Claim(rows, table, List.of(table), 1, 2, mode, waiting, false, limit);
-}
+  static PlanNode claim(
+      PlanNode rows, Table table, Claim.Mode mode, Claim.Waiting waiting, Long limit) {
+    return new Claim(rows, table, List.of(table), 1, 2, mode, waiting, false, limit);
+  }
 
-/// Claims the rows in a range where they are, and returns them.
-static QueryPlan claim(Table table, long first, long last, Claim.Mode mode, Claim.Waiting waiting) {
-var plans = new Plans();
-PlanNode won = claim(scanWithIds(table, first, last), table, mode, waiting, null);
-return plans.top(plans.send(won, writersOf(table), new Motion.Gather()));
-}
+  /// Claims the rows in a range where they are, and returns them.
+  static QueryPlan claim(
+      Table table, long first, long last, Claim.Mode mode, Claim.Waiting waiting) {
+    var plans = new Plans();
+    PlanNode won = claim(scanWithIds(table, first, last), table, mode, waiting, null);
+    return plans.top(plans.send(won, writersOf(table), new Motion.Gather()));
+  }
 
-static QueryPlan delete(Table table, long first, long last) { return claim(table, first, last, Claim.Mode.DELETE, Claim.Waiting.WAIT); }
+  static QueryPlan delete(Table table, long first, long last) {
+    return claim(table, first, last, Claim.Mode.DELETE, Claim.Waiting.WAIT);
+  }
 
-/// The first column of the leaves, and `gp_segment_id`.
+  /// The first column of the leaves, and `gp_segment_id`.
   static PlanNode scan(Table... leaves) {
     return new PlanNode.Scan(
         leaves[0].name(),

@@ -1,6 +1,7 @@
 package skein.segment;
-import static org.assertj.core.api.Assertions.assertThat;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static skein.segment.Warehouse.range;
 
@@ -15,7 +16,6 @@ import skein.core.catalog.Table;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.core.plan.PlanNode;
-import static org.assertj.core.api.Assertions.assertThatCode;
 import skein.core.plan.PlanNode.Claim;
 import skein.core.plan.Slice.Motion;
 import skein.core.settings.Settings;
@@ -128,7 +128,7 @@ class RowLockTest extends WarehouseTest {
 
   @Test
   void aStatementThatHoldsNothingFromEarlierOnesGivesWayWithAConflict() {
-    first.delete(table, here, here);
+    first.delete(table, 30, 30);
     var sweep = second.block(client -> client.delete(table, 1, 30));
     Eventually.holds(
         () -> assertThat(second.locks()).anyMatch(lock -> lock.mode() == null && lock.granted()));

@@ -1,7 +1,5 @@
 package skein.segment;
 
-import java.util.ArrayList;
-import skein.core.type.TypeKind;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static skein.segment.Warehouse.range;
@@ -11,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +28,7 @@ import skein.core.catalog.TableStatistics;
 import skein.core.catalog.Tablespace;
 import skein.core.plan.CsvOptions;
 import skein.core.plan.PlanNode;
+import skein.core.type.TypeKind;
 import skein.core.value.Datum;
 import skein.engine.hash.DistributionHash;
 import skein.engine.pipeline.Cancellation;
@@ -142,23 +142,36 @@ class TableDataTest extends WarehouseTest {
   }
 
   @Test
-void rowsGoToTheHashPartitionOfTheirKeyWhateverTheModuli() {
-Table top = warehouse.newTable(HASHED, new Table.Partitioning(Table.Strategy.HASH, 0), null);
-List<PartitionBound.Hashed> bounds = List.of(new PartitionBound.Hashed(4, 3), new PartitionBound.Hashed(2, 0), new PartitionBound.Hashed(4, 1));
-var family = new ArrayList<>(List.of(top));
-bounds.forEach(bound -> family.add(warehouse.newTable(HASHED, null, new Table.Parent(top.id(), bound))));
-warehouse.define(CatalogEdit.NONE.putting(List.of(), family, List.of()));
+  void rowsGoToTheHashPartitionOfTheirKeyWhateverTheModuli() {
+    Table top = warehouse.newTable(HASHED, new Table.Partitioning(Table.Strategy.HASH, 0), null);
+    List<PartitionBound.Hashed> bounds =
+        List.of(
+            new PartitionBound.Hashed(4, 3),
+            new PartitionBound.Hashed(2, 0),
+            new PartitionBound.Hashed(4, 1));
+    var family = new ArrayList<>(List.of(top));
+    bounds.forEach(
+        bound -> family.add(warehouse.newTable(HASHED, null, new Table.Parent(top.id(), bound))));
+    warehouse.define(CatalogEdit.NONE.putting(List.of(), family, List.of()));
 
-warehouse.write(Plans.insert(Plans.series(-200, 200), top, family));
+    warehouse.write(Plans.insert(Plans.series(-200, 200), top, family));
 
-for (int index = 0; index < bounds.size(); index++) {
-PartitionBound.Hashed bound = bounds.get(index);
-assertThat(warehouse.keys(family.get(index + 1))).isNotEmpty().isEqualTo(range(-200, 200).stream().filter(key -> bound.takes(TypeKind.BIGINT, Datum.of(key))).toList());
-}
-assertThatThrownBy(() -> warehouse.write(Plans.insert(Plans.series(1, 50), top, family.subList(0, 3)))).hasMessageStartingWith("[23514] no partition");
-}
+    for (int index = 0; index < bounds.size(); index++) {
+      PartitionBound.Hashed bound = bounds.get(index);
+      assertThat(warehouse.keys(family.get(index + 1)))
+          .isNotEmpty()
+          .isEqualTo(
+              range(-200, 200).stream()
+                  .filter(key -> bound.takes(TypeKind.BIGINT, Datum.of(key)))
+                  .toList());
+    }
+    assertThatThrownBy(
+            () -> warehouse.write(Plans.insert(Plans.series(1, 50), top, family.subList(0, 3))))
+        .hasMessageStartingWith("[23514] no partition");
+  }
 
-@Test void oneNullFailsTheWholeInsert() {
+  @Test
+  void oneNullFailsTheWholeInsert() {
     Table table = warehouse.createTable();
     var nothing = new PlanNode.Values(table.types(), List.of(Collections.singletonList(null)));
     var rows = new PlanNode.UnionAll(List.of(Plans.series(1, 200_000), nothing));

@@ -1,6 +1,6 @@
 package skein.segment;
-import static org.assertj.core.api.Assertions.assertThat;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static skein.segment.Warehouse.range;
 

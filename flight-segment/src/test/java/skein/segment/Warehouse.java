@@ -1,6 +1,5 @@
 package skein.segment;
 
-import skein.segment.client.LockInfo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.URI;
@@ -37,6 +36,7 @@ import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.BatchSource;
 import skein.engine.pipeline.Cancellation;
 import skein.engine.vector.Batch;
+import skein.segment.client.LockInfo;
 import skein.segment.client.Request;
 import skein.segment.client.SegmentClient;
 import skein.segment.client.SegmentClients;
@@ -237,9 +237,13 @@ final class Warehouse implements AutoCloseable {
     }
   }
 
-  List<LockInfo> locks() { try (Snapshot snapshot = node.snapshot()) { return dispatcher.locks(snapshot); } }
+  List<LockInfo> locks() {
+    try (Snapshot snapshot = node.snapshot()) {
+      return dispatcher.locks(snapshot);
+    }
+  }
 
-void collect() {
+  void collect() {
     try (Snapshot snapshot = node.snapshot()) {
       dispatcher.collect(snapshot);
     }

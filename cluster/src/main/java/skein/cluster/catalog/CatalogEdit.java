@@ -1,9 +1,7 @@
 package skein.cluster.catalog;
 
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import skein.cluster.catalog.CatalogObject.RelationObject;
 import skein.cluster.catalog.CatalogObject.SchemaObject;

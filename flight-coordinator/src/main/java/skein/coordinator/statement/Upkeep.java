@@ -2,7 +2,6 @@ package skein.coordinator.statement;
 
 import java.util.List;
 import skein.core.catalog.Table;
-import skein.core.error.SqlError;
 import skein.sql.command.Command;
 
 /// Has the segments reorganize what they store. No query can tell, so a rollback undoes none of it.
@@ -31,8 +30,7 @@ final class Upkeep {
   }
 
   static void checkpoint(Scope scope) {
-    scope.cancellation().check();
-    throw SqlError.unsupported("CHECKPOINT");
+    scope.dispatcher().checkpoint(scope.snapshot(), scope.cancellation());
   }
 
   static void buildIndexes(Scope scope, List<Table> leaves) {

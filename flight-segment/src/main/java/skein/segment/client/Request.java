@@ -106,6 +106,9 @@ public sealed interface Request<R extends Record> {
   /// @param columnIds empty for each table's own sort key
   record Sort(List<Table> leaves, List<Integer> columnIds) implements Order {}
 
+  /// Starts each shard's log afresh.
+  record Checkpoint() implements Order {}
+
   /// Removes the data of dropped tables, hot and cold.
   record Collect() implements Order {}
 

@@ -135,6 +135,11 @@ public final class Dispatcher implements AutoCloseable {
     var _ = askAll(snapshot, new Request.Sort(leaves, columnIds), cancellation);
   }
 
+  /// Starts each shard's log afresh, so that a restart has nothing to replay.
+  public void checkpoint(Snapshot snapshot, Cancellation cancellation) {
+    var _ = askAll(snapshot, new Request.Checkpoint(), cancellation);
+  }
+
   /// Removes the data of the dropped tables that no open snapshot has, without waiting for the
   /// background work that does so too.
   public void collect(Snapshot snapshot) {

@@ -193,7 +193,8 @@ public final class Transaction implements AutoCloseable {
 
   private Command enter(int command, Snapshot snapshot) {
     checkState(!ended, "the transaction is over");
-    node.checkAlive(name); holdings.checkEpochs(snapshot.shardMap());
+    node.checkAlive(name);
+    holdings.checkEpochs(snapshot.shardMap());
     shardMap = snapshot.shardMap();
     holdings.see(snapshot);
     return new Command(name, beganMillis, command, holdings.isFirstToWrite(command));

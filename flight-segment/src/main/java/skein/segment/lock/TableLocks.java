@@ -174,9 +174,13 @@ public final class TableLocks {
   }
 
   /// Whether some table has been redefined after `revision`, or is being.
-public synchronized boolean mayBeRedefinedSince(long revision) { return latestFence > revision || strong.values().stream().anyMatch(claim -> claim.lock().purpose() == LockRequest.Purpose.REDEFINE); }
+  public synchronized boolean mayBeRedefinedSince(long revision) {
+    return latestFence > revision
+        || strong.values().stream()
+            .anyMatch(claim -> claim.lock().purpose() == LockRequest.Purpose.REDEFINE);
+  }
 
-/// @param floor no plan rests on a snapshot below it any more
+  /// @param floor no plan rests on a snapshot below it any more
   public synchronized void forgetFences(long floor) {
     fences.removeIf(fence -> fence.timestamp() <= floor);
   }

@@ -1,9 +1,8 @@
 package skein.segment.shard;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.io.Writer;
 import static java.util.Objects.requireNonNull;
 
+import java.io.Writer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

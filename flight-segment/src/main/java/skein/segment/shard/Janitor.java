@@ -1,11 +1,12 @@
 package skein.segment.shard;
 
-import skein.storage.ShardStore;
-import skein.core.catalog.Table;
 import java.util.List;
+import java.util.Optional;
 import skein.cluster.Cluster;
 import skein.cluster.catalog.RetainedObjects;
+import skein.core.catalog.Table;
 import skein.segment.lock.TableLocks;
+import skein.storage.ShardStore;
 import skein.storage.TableInfo;
 import skein.tiering.ColdStorage;
 
@@ -41,10 +42,23 @@ public final class Janitor {
     for (int index = 0; index < held.size(); index++) {
       for (TableInfo table : held.get(index)) {
         ShardStore store = shards.all().get(index).store();
-List<Table> definitions = tables.definitions().get(table.tableId());
-if (definitions.isEmpty()) { store.dropTable(table.tableId()); } else if (!tableLocks.mayBeRedefinedSince(tables.revision())) { store.retain(definitions); }
+        List<Table> definitions = tables.definitions().get(table.tableId());
+        if (definitions.isEmpty()) {
+          store.dropTable(table.tableId());
+        } else if (!tableLocks.mayBeRedefinedSince(tables.revision())) {
+          store.retain(definitions);
+        }
       }
     }
+  }
+
+  /// Empty while a definition may be changing, since rows must not be rewritten by an outdated one.
+  Optional<Table> latestDefinition(long tableId) {
+    RetainedObjects.Tables tables = retained.tables();
+    List<Table> definitions = tables.definitions().get(tableId);
+    return definitions.isEmpty() || tableLocks.mayBeRedefinedSince(tables.revision())
+        ? Optional.empty()
+        : Optional.of(definitions.getLast());
   }
 
   /// May wait long for an object store that cannot be reached.

@@ -47,13 +47,18 @@ public final class Participant {
   }
 
   synchronized LocalTransaction join(String name) {
-    checkNotEnded(name); return open.computeIfAbsent(name, _ -> new LocalTransaction(name, false, tableLocks));
+    checkNotEnded(name);
+    return open.computeIfAbsent(name, _ -> new LocalTransaction(name, false, tableLocks));
   }
 
   /// Keeps a transaction that was rolled back here from reading on without its own rows.
-void checkNotEnded(String name) { if (recentlyEnded.contains(name)) { throw LocalTransaction.ended(); } }
+  void checkNotEnded(String name) {
+    if (recentlyEnded.contains(name)) {
+      throw LocalTransaction.ended();
+    }
+  }
 
-/// Does work that writes or locks. A rollback of `command` cancels it and waits for it.
+  /// Does work that writes or locks. A rollback of `command` cancels it and waits for it.
   public <T> T work(Command command, Cancellation cancellation, Supplier<T> work) {
     return join(command.transaction()).run(command.number(), cancellation, work);
   }

@@ -36,8 +36,10 @@ public final class ShardAccess implements LocalData, AutoCloseable {
     this.shards = shards;
     this.participant = participant;
     Command command = run.command();
-    if (command != null) { participant.checkNotEnded(command.transaction()); }
-long snapshot = run.query().snapshot();
+    if (command != null) {
+      participant.checkNotEnded(command.transaction());
+    }
+    long snapshot = run.query().snapshot();
     visibility =
         command == null
             ? Visibility.at(snapshot, this::isCommitted)

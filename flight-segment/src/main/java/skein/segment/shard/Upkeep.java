@@ -8,6 +8,7 @@ import skein.core.catalog.Table;
 import skein.engine.pipeline.Cancellation;
 import skein.segment.client.Fanout;
 import skein.segment.client.Request;
+import skein.storage.TableInfo;
 import skein.tiering.ColdStorage;
 
 /// Reorganizes the shards' rows on request. No query can tell.
@@ -43,7 +44,34 @@ public final class Upkeep {
     inEachShard(
         vacuum.leaves(),
         cancellation,
-        (leaf, shard) -> shard.store().vacuum(leaf, vacuum.full(), cancellation));
+        (leaf, shard) -> {
+          shard.store().vacuum(leaf, vacuum.full(), cancellation);
+          vacuumCold(leaf, shard, 0, cancellation);
+        });
+  }
+
+  /// Rewrites the cold objects that are mostly dead rows, as the shards do by themselves with hot
+  /// parts.
+  public void vacuumCold(Cancellation cancellation) {
+    for (Shards.Local shard : shards.all()) {
+      for (TableInfo held : shard.store().tables()) {
+        if (held.deletedRows() > 0 && held.coldBytes() > 0) {
+          janitor
+              .latestDefinition(held.tableId())
+              .ifPresent(leaf -> vacuumCold(leaf, shard, ColdStorage.WASTEFUL_SHARE, cancellation));
+        }
+      }
+    }
+  }
+
+  private void vacuumCold(
+      Table leaf, Shards.Local shard, double deadShare, Cancellation cancellation) {
+    ShardMap.Shard owner = ownerOf(shard);
+    cold.vacuum(shard.store(), owner.id(), owner.epoch(), leaf, deadShare, cancellation);
+  }
+
+  public void checkpoint(Cancellation cancellation) {
+    Fanout.forEach(shards.all(), cancellation, shard -> shard.store().checkpoint());
   }
 
   public void sort(Request.Sort sort, Cancellation cancellation) {

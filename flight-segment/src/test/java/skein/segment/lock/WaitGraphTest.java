@@ -2,6 +2,9 @@ package skein.segment.lock;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.graph.GraphBuilder;
+import com.google.common.graph.Graphs;
+import com.google.common.graph.MutableGraph;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -9,10 +12,6 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import skein.segment.client.Command;
 import skein.segment.client.Wait;
-
-import com.google.common.graph.GraphBuilder;
-import com.google.common.graph.Graphs;
-import com.google.common.graph.MutableGraph;
 
 class WaitGraphTest {
   private static Wait waitOf(int waiter, int holder) {
