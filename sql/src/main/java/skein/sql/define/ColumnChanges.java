@@ -59,7 +59,7 @@ final class ColumnChanges {
                 UnaryOperator.identity(),
                 Map.of(column.name(), requireNonNull(initial)))
             : table;
-    if (column.notNull() && column.earlierValue() == null) {
+    if (column.notNull() && !variesByRow && column.earlierValue() == null) {
       Verifications.notNull(workspace, extended, column);
     }
     add.constraints()
@@ -124,7 +124,7 @@ final class ColumnChanges {
   }
 
   static void setNotNull(Workspace workspace, Table table, Column column) {
-    // Before the change, so that the planner cannot take the answer for granted.
+
     if (!column.notNull()) {
       Verifications.notNull(workspace, table, column);
     }

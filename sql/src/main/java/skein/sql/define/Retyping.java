@@ -112,16 +112,12 @@ final class Retyping {
         : column.withType(type);
   }
 
-  /// Checks the defaults, and the constraints that the table's parent does not cover.
+  /// Checks the defaults, and the checks that the table's parent does not cover. The copy itself
+  /// enforces NOT NULL and keys.
   private static void recheck(Workspace workspace, Table table, Set<Integer> columnIds) {
     Table parent = workspace.parentOf(table);
     List<Column> columns = columnIds.stream().map(table::column).toList();
-    for (Column column : columns) {
-      checkDefault(workspace, column);
-      if (column.notNull() && (parent == null || !parent.column(column.id()).notNull())) {
-        Verifications.notNull(workspace, table, column);
-      }
-    }
+    columns.forEach(column -> checkDefault(workspace, column));
     for (Check check : table.checks()) {
       if (columns.stream().anyMatch(column -> Checks.reads(check, column))
           && (parent == null || !parent.checks().contains(check))) {

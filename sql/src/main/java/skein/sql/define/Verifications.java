@@ -21,10 +21,11 @@ import skein.sql.parser.SqlText;
 final class Verifications {
   private Verifications() {}
 
+  /// The planner would take NOT NULL at its word, so it is shown the column without.
   static void notNull(Workspace workspace, Table table, Column column) {
     noRow(
         workspace,
-        table,
+        workspace.latest(table).withColumn(column.withNotNull(false)),
         rows -> Rex.isNull(rows.column(column.id())),
         () ->
             SqlError.of(
@@ -37,7 +38,7 @@ final class Verifications {
   static void check(Workspace workspace, Table table, Check check) {
     noRow(
         workspace,
-        table,
+        workspace.latest(table),
         rows -> Rex.isFalse(rows.check(SqlText.expression(check.sql()))),
         () ->
             SqlError.of(
@@ -47,7 +48,7 @@ final class Verifications {
                 table.name().name()));
   }
 
-  /// Fails the statement if a row of the table, as that is now defined, meets a condition.
+  /// Fails the statement if a row of the table meets a condition.
   static void noRow(
       Workspace workspace,
       Table table,
@@ -57,7 +58,7 @@ final class Verifications {
     if (workspace.leaves(table).isEmpty()) {
       return;
     }
-    var source = new TableRows(workspace.latest(table), workspace.environment());
+    var source = new TableRows(table, workspace.environment());
     RexNode condition = isWrong.apply(source);
     RelNode wrong =
         Algebra.project(
