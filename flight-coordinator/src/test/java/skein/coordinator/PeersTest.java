@@ -117,6 +117,30 @@ class PeersTest {
     }
   }
 
+  @Test
+  void twoThatCreateIfNotExistsBothSucceed() throws Exception {
+    String create = "CREATE TABLE IF NOT EXISTS once AS SELECT * FROM generate_series(1, 100)";
+    for (int round = 0; round < 5; round++) {
+      assertThat(race(create, create)).containsExactly("done", "done");
+      assertThat(second.rows("SELECT count(*) FROM once")).containsExactly("100");
+      first.update("DROP TABLE once");
+    }
+  }
+
+  @Test
+  void twoThatAlterOneTableBothCount() throws Exception {
+    first.update("CREATE TABLE altered AS SELECT n FROM generate_series(1, 100) AS s(n)");
+    assertThat(
+            race(
+                "ALTER TABLE altered ALTER n TYPE numeric(5,1)",
+                "ALTER TABLE altered ADD b int DEFAULT 2"))
+        .containsExactly("done", "done");
+    assertThat(race("UPDATE altered SET n = n + b", "ALTER TABLE altered SET DISTRIBUTED BY (b)"))
+        .containsExactly("done", "done");
+    assertThat(second.rows("SELECT sum(n)::text, sum(b) FROM altered"))
+        .containsExactly("5250.0|200");
+  }
+
   /// Runs a statement on each coordinator at once, and returns "done" or the SQLSTATE of each.
   private static List<String> race(String onFirst, String onSecond) throws Exception {
     try (ExecutorService threads = Executors.newCachedThreadPool()) {

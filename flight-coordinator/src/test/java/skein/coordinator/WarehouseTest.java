@@ -7,10 +7,12 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import skein.segment.flight.ListenOptions;
 
 /// Gives each test a new embedded warehouse and a connection to it.
+@Timeout(60)
 public abstract class WarehouseTest {
   /// Runs for hours, and returns nothing until then.
   protected static final String ENDLESS_SUM =

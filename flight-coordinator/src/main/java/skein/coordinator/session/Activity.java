@@ -154,6 +154,13 @@ public final class Activity implements AutoCloseable {
       var next = new Cancellation();
       attempt = next;
       cancellation.check();
+      // Any other failure is the statement's, and must also end its wait for the client.
+      next.onCancel(
+          reason -> {
+            if (reason.state() != SqlState.WRITE_CONFLICT) {
+              cancellation.cancel(reason);
+            }
+          });
       return next;
     }
 

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.ToLongFunction;
 import java.util.stream.LongStream;
 import skein.core.catalog.Catalog;
 import skein.core.catalog.Distribution;
@@ -13,6 +14,7 @@ import skein.core.catalog.Relation;
 import skein.core.catalog.Table;
 import skein.core.catalog.Tablespace;
 import skein.segment.client.ShardTable;
+import skein.storage.TableInfo;
 
 /// A table that holds rows, with what each shard has of it.
 ///
@@ -36,9 +38,22 @@ record Partition(Table root, Table leaf, List<ShardTable> shares) {
     return partitions;
   }
 
-  /// The copies of a replicated table count once.
   long rowCount() {
-    LongStream counts = shares.stream().mapToLong(share -> share.table().rowCount());
+    return count(TableInfo::rowCount);
+  }
+
+  /// Those that no vacuum has removed yet.
+  long deletedRows() {
+    return count(TableInfo::deletedRows);
+  }
+
+  long stashRows() {
+    return count(TableInfo::stashRows);
+  }
+
+  /// The copies of a replicated table count once.
+  private long count(ToLongFunction<TableInfo> rows) {
+    LongStream counts = shares.stream().map(ShardTable::table).mapToLong(rows);
     return leaf.distribution() instanceof Distribution.Replicated
         ? counts.max().orElse(0)
         : counts.sum();

@@ -82,7 +82,9 @@ public final class SystemViews {
         .text("tier", Partition::tier)
         .number("row_count", BIGINT, Partition::rowCount)
         .number("local_bytes", BIGINT, Partition::localBytes)
-        .number("cold_bytes", BIGINT, Partition::coldBytes);
+        .number("cold_bytes", BIGINT, Partition::coldBytes)
+        .number("stash_rows", BIGINT, Partition::stashRows)
+        .number("deleted_rows", BIGINT, Partition::deletedRows);
   }
 
   private static ViewDefinition<Part> parts(Function<Snapshot, List<Part>> items) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -42,6 +43,35 @@ class JdbcMetadataTest extends WarehouseTest {
     assertThat(Jdbc.rows(metadata.getPrimaryKeys(null, "shop", "order_lines"))).isEmpty();
     assertThat(Jdbc.rows(metadata.getImportedKeys(null, "shop", "order_lines"))).isEmpty();
     assertThat(Jdbc.rows(metadata.getExportedKeys(null, "shop", "order_lines"))).isEmpty();
+  }
+
+  @Test
+  void listsKeysAndOnlyWhatTheSessionSees() throws SQLException {
+    try (Jdbc other = Jdbc.connect(warehouse.port())) {
+      other.update("CREATE TEMPORARY TABLE theirs (a int)");
+      sql.run(
+          "BEGIN",
+          "CREATE TEMPORARY TABLE mine (a int)",
+          "CREATE TABLE keyed (a serial, b int, c int, PRIMARY KEY (b, a))");
+      DatabaseMetaData metadata = sql.connection().getMetaData();
+      assertThat(
+              values(
+                  metadata.getTables(null, null, null, new String[] {"TABLE"}),
+                  "TABLE_SCHEM",
+                  "TABLE_NAME"))
+          .containsExactly("pg_temp mine", "public keyed");
+      assertThat(
+              values(
+                  metadata.getPrimaryKeys(null, null, "keyed"),
+                  "COLUMN_NAME",
+                  "KEY_SEQ",
+                  "PK_NAME"))
+          .containsExactly("b 1 keyed_pkey", "a 2 keyed_pkey");
+      assertThat(values(metadata.getColumns(null, null, "keyed", null), "IS_AUTOINCREMENT"))
+          .containsExactly("YES", "NO", "NO");
+      assertThat(metadata.getDefaultTransactionIsolation())
+          .isEqualTo(Connection.TRANSACTION_READ_COMMITTED);
+    }
   }
 
   /// The driver throws NullPointerException for any fact that the server left out.

@@ -46,6 +46,16 @@ class LoadTest extends WarehouseTest {
   }
 
   @Test
+  void showsDeletedRowsUntilTheyAreVacuumed() throws SQLException {
+    String counts = "SELECT row_count, deleted_rows FROM skein.partitions";
+    sql.update("CREATE TABLE t AS SELECT n FROM generate_series(1, 1000) AS s(n)");
+    sql.update("DELETE FROM t WHERE n <= 10");
+    assertThat(sql.rows(counts)).containsExactly("990|10");
+    sql.run("VACUUM FULL t", "CHECKPOINT");
+    assertThat(sql.rows(counts)).containsExactly("990|0");
+  }
+
+  @Test
   void explainWritesOnlyWithAnalyze() throws SQLException {
     sql.update("CREATE TABLE t (a int)");
     assertThat(plan("INSERT INTO t VALUES (1)")).doesNotContain("Execution Time");
