@@ -46,6 +46,19 @@ class SqlCommandTest {
   }
 
   @Test
+  void aScriptThatEndsInATransactionLeavesNeitherRowsNorLocks() throws Exception {
+    sql("-c", "CREATE TABLE drafts (id int PRIMARY KEY); BEGIN; INSERT INTO drafts VALUES (1)")
+        .requireSuccess();
+
+    assertThat(
+            sql(
+                "--format=csv",
+                "-c",
+                "SET lock_timeout = '1min'; INSERT INTO drafts VALUES (1) RETURNING id"))
+        .isEqualTo(new Launcher.Outcome(0, "id\n1\n", ""));
+  }
+
+  @Test
   void printsJson() throws Exception {
     assertThat(
             sql("--format=json", "-c", "SELECT 1.50 AS n, true AS b, 'a\"b' AS t, NULL::int AS x")

@@ -15,7 +15,8 @@ public record Bank(int accounts, int tellers) {
         warehouse,
         "CREATE TABLE accounts (id int PRIMARY KEY, balance bigint NOT NULL) DISTRIBUTED BY (id)",
         """
-        CREATE TABLE transfers (id bigint PRIMARY KEY, teller int, source int, target int, amount int)
+        CREATE TABLE transfers (
+          id bigint PRIMARY KEY, teller int, source int, target int, amount int, ticket bigserial)
         USING heap DISTRIBUTED BY (id)
         """,
         "CREATE TABLE tellers (id int PRIMARY KEY, booked bigint NOT NULL) DISTRIBUTED REPLICATED",

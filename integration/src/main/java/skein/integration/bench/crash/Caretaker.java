@@ -15,6 +15,9 @@ record Caretaker(Random random) implements Job {
           "VACUUM %s",
           "VACUUM FULL %s",
           "ANALYZE %s",
+          "ALTER TABLE %s SET WITH (reorganize = true)",
+          "CREATE INDEX IF NOT EXISTS %s_by_hash ON %s USING hash (id)",
+          "DROP INDEX IF EXISTS %s_by_hash",
           "ALTER TABLE %s SET TABLESPACE " + Bank.COLD_TABLESPACE,
           "ALTER TABLE %s SET TABLESPACE pg_default");
 

@@ -159,6 +159,11 @@ public final class CrashTrial {
           "UPDATE tellers SET booked = booked",
           "COMMIT");
       new Auditor(ledger, /* inOneStatement= */ true).runOnce(connection);
+      List<String> repeated =
+          Sql.rows(connection, "SELECT ticket FROM transfers GROUP BY ticket HAVING count(*) > 1");
+      if (!repeated.isEmpty()) {
+        throw new Violation("a sequence repeated its values " + repeated);
+      }
     }
   }
 
