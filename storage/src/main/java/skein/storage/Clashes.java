@@ -141,13 +141,14 @@ final class Clashes {
     int certain = 0;
     long committedAt = 0;
     Uncommitted decider = null;
-    for (Entry entry : rows) {
+    List<Entry> left = withoutDeleted(rows);
+    if (left.size() < 2) {
+      return;
+    }
+    for (Entry entry : left) {
       Source source = sources.get(entry.index());
-      StoredGroup group = source.rows().groups().get(entry.group());
+      StoredGroup group = groupOf(entry);
       long id = group.longAt(Column.ROW_ID, entry.row());
-      if (isDeleted(id)) {
-        continue;
-      }
       Uncommitted changer = source.writer() != null ? source.writer() : deleter(id);
       if (changer != null) {
         decider = changer;
@@ -166,6 +167,32 @@ final class Clashes {
     if (certain == 1 && holder == null) {
       holder = decider;
     }
+  }
+
+  /// A hot key has many old versions, so neighbors' ids are read together.
+  private List<Entry> withoutDeleted(List<Entry> rows) {
+    var left = new ArrayList<Entry>();
+    for (int from = 0, to = 1; from < rows.size(); from = to++) {
+      Entry first = rows.get(from);
+      while (to < rows.size()
+          && rows.get(to).index() == first.index()
+          && rows.get(to).group() == first.group()) {
+        to++;
+      }
+      long[] ids =
+          groupOf(first)
+              .longs(Column.ROW_ID, rows.subList(from, to).stream().mapToInt(Entry::row).toArray());
+      for (int at = from; at < to; at++) {
+        if (!isDeleted(ids[at - from])) {
+          left.add(rows.get(at));
+        }
+      }
+    }
+    return left;
+  }
+
+  private StoredGroup groupOf(Entry entry) {
+    return sources.get(entry.index()).rows().groups().get(entry.group());
   }
 
   private boolean isDeleted(long id) {

@@ -3,9 +3,8 @@ package skein.storage;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Maps;
 import java.util.Collections;
-import java.util.HashMap;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -31,6 +30,7 @@ final class DraftRows {
   private final Pending pending;
   private final Ledger ledger;
   private final long maxStashBytes;
+  private long stashBytes;
 
   DraftRows(Pending pending, Ledger ledger, long maxStashBytes) {
     this.pending = pending;
@@ -68,13 +68,12 @@ final class DraftRows {
     if (old != null && !old.hasRoomFor(added)) {
       spill(tableId);
     }
-    while (true) {
-      var sizes = new HashMap<>(Maps.transformValues(drafts(), Draft::stashBytes));
-      long bytes = sizes.values().stream().mapToLong(Long::longValue).sum();
-      if (bytes == 0 || bytes + added.sizeBytes() <= maxStashBytes) {
-        return;
-      }
-      spill(Collections.max(sizes.entrySet(), Map.Entry.comparingByValue()).getKey());
+    while (stashBytes > 0 && stashBytes + added.sizeBytes() > maxStashBytes) {
+      spill(
+          Collections.max(
+                  drafts().entrySet(),
+                  Comparator.comparingLong(table -> table.getValue().stashBytes()))
+              .getKey());
     }
   }
 
@@ -156,6 +155,11 @@ final class DraftRows {
   }
 
   private void edit(long tableId, UnaryOperator<Draft> edit) {
-    ledger.edit(_ -> pending.edit(tableId, edit));
+    ledger.edit(
+        _ -> {
+          stashBytes -= pending.draft(tableId).stashBytes();
+          pending.edit(tableId, edit);
+          stashBytes += pending.draft(tableId).stashBytes();
+        });
   }
 }

@@ -18,6 +18,7 @@ import org.slf4j.LoggerFactory;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.engine.pipeline.Cancellation;
+import skein.storage.rewrite.DeadRows;
 import skein.storage.rewrite.Definitions;
 import skein.storage.rewrite.RewriteLocks;
 import skein.storage.rewrite.Rewriter;
@@ -40,7 +41,11 @@ final class Maintenance implements AutoCloseable {
   private static final double QUIET_DEAD_SHARE = 0.005;
 
   /// A quiet table's stash is flushed if it has this share of the rows that fill it.
-  private static final double QUIET_STASH_SHARE = 0.125;
+  private static final double QUIET_STASH_SHARE = 1.0 / 8;
+
+  /// So is any with this share in dead rows, since each use of a hot key steps over its old
+  /// versions.
+  private static final double DEAD_STASH_SHARE = 1.0 / 32;
 
   private final Ledger ledger;
   private final Rewriter rewriter;
@@ -145,8 +150,7 @@ final class Maintenance implements AutoCloseable {
   /// is unlocked.
   private boolean step(long tableId, boolean isQuiet) {
     TableState table = ledger.read(state -> state.table(tableId));
-    if (thresholds.isStashFull(table)
-        || (isQuiet && table.stashRows() >= QUIET_STASH_SHARE * thresholds.tableStashRows())) {
+    if (needsFlush(table, isQuiet)) {
       return flush(tableId);
     }
     if (!locks.tryLock(tableId)) {
@@ -169,6 +173,13 @@ final class Maintenance implements AutoCloseable {
     } finally {
       locks.unlock(tableId);
     }
+  }
+
+  private boolean needsFlush(TableState table, boolean isQuiet) {
+    double rows = thresholds.tableStashRows();
+    return thresholds.isStashFull(table)
+        || (isQuiet && table.stashRows() >= QUIET_STASH_SHARE * rows)
+        || DeadRows.inStash(table, ledger.read(ShardState::floor)) >= DEAD_STASH_SHARE * rows;
   }
 
   private boolean flush(long tableId) {

@@ -141,6 +141,21 @@ class LocalShardTest {
   }
 
   @Test
+  void aLogThatEndsInZerosIsReadAfterACrash() throws IOException {
+    Path copy = Files.createDirectory(directory.resolve("copy"));
+    try (ShardStore shard = ShardStore.open(directory.resolve("live"), 0, context)) {
+      for (long id = 0; id < 50; id++) {
+        Rows.insert(shard, TABLE, id, id + 1, id + 1);
+      }
+      Files.copy(directory.resolve("live/log"), copy.resolve("log"));
+    }
+    assertThat(Files.readAllBytes(copy.resolve("log"))).endsWith(0);
+    try (ShardStore shard = ShardStore.open(copy, 0, context)) {
+      assertThat(scan(shard, TABLE, 50)).isEqualTo(ids(0, 50));
+    }
+  }
+
+  @Test
   void aMissingFileIsDamage() throws IOException {
     try (ShardStore shard = ShardStore.open(directory, 0, context)) {
       Rows.insert(shard, TABLE, 0, 40_000, 1);

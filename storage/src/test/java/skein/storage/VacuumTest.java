@@ -63,6 +63,37 @@ class VacuumTest extends WritersFixture {
   }
 
   @Test
+  void theOldVersionsOfAHotKeyDoNotPileUp() {
+    insert(shard, KEYED, 0, 1, 1);
+    for (long timestamp = 2; timestamp < 3000; timestamp += 2) {
+      deleteAt(timestamp, ids(0, 1));
+      insert(shard, KEYED, 0, 1, timestamp + 1);
+      if (timestamp % 100 == 0) {
+        shard.advanceFloor(timestamp);
+        shard.maintenance().catchUp(Rows.NEVER);
+      }
+    }
+    assertThat(storedRows()).isLessThan(1000);
+    assertThat(readAt(LATEST)).containsExactly(0L);
+  }
+
+  @Test
+  void aDeleteThatArrivesAfterTheFloorPassedItIsVacuumed() {
+    insert(shard, KEYED, 0, MANY, 1);
+    deleteAndTend(2, ids(0, 1));
+    vacuum();
+    deleteAt(3, ids(1, 2));
+    delete("late", 0, ids(2, 3));
+    shard.prepare("late");
+    shard.advanceFloor(4);
+    vacuum();
+    vacuum();
+    shard.commit("late", 4);
+    vacuum();
+    assertThat(storedRows()).isEqualTo(MANY - 3);
+  }
+
+  @Test
   void smallWritesSettleIntoFullGroupsWithoutDeletes() {
     for (long from = 0; from < 3 * MANY; from += 100) {
       insert(shard, KEYED, from, from + 100, from + 1);

@@ -31,6 +31,12 @@ public interface Disk {
   /// Opens a file, which is made if it is missing, and cuts it to its first `keptBytes` bytes.
   Output append(Path file, long keptBytes) throws IOException;
 
+  /// Starts an empty file that is synced after each small write. It may end in zeros that nobody
+  /// wrote, and a failed write counts as a failed sync.
+  default Output startLog(Path file) throws IOException {
+    return append(file, 0);
+  }
+
   /// Atomically gives a file a new name, replacing any file of that name.
   void rename(Path from, Path to) throws IOException;
 

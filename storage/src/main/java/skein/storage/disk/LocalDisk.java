@@ -10,6 +10,7 @@ import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -66,6 +67,12 @@ final class LocalDisk implements Disk {
   }
 
   @Override
+  public Output startLog(Path file) throws IOException {
+    delete(file);
+    return new LogOutput(new RandomAccessFile(file.toFile(), "rwd"));
+  }
+
+  @Override
   public void rename(Path from, Path to) throws IOException {
     Files.move(from, to, ATOMIC_MOVE);
   }
@@ -79,6 +86,42 @@ final class LocalDisk implements Disk {
   public void syncDirectory(Path directory) throws IOException {
     try (var channel = AsynchronousFileChannel.open(directory, READ)) {
       channel.force(true);
+    }
+  }
+
+  /// Each write is durable when it returns. The file grows in steps, with zeros ahead, since a
+  /// write that changes its size also waits for the file system's journal.
+  private static final class LogOutput implements Output {
+    private static final int MIN_STEP_BYTES = 4 << 10;
+    private static final int MAX_STEP_BYTES = 1 << 20;
+
+    private final RandomAccessFile file;
+    private long position;
+    private long size;
+
+    LogOutput(RandomAccessFile file) {
+      this.file = file;
+    }
+
+    @Override
+    public void write(byte[] bytes) throws IOException {
+      position += bytes.length;
+      if (position <= size) {
+        file.write(bytes);
+        return;
+      }
+      int step = Math.clamp(position, MIN_STEP_BYTES, MAX_STEP_BYTES);
+      file.write(Arrays.copyOf(bytes, bytes.length + step));
+      file.seek(position);
+      size = position + step;
+    }
+
+    @Override
+    public void sync() {}
+
+    @Override
+    public void close() throws IOException {
+      file.close();
     }
   }
 

@@ -73,6 +73,11 @@ public final class ShardDirectory {
     return new Appender(name, call("open", name, () -> disk.append(path.resolve(name), keptBytes)));
   }
 
+  /// As [Disk#startLog].
+  public Appender startLog(String name) {
+    return new Appender(name, call("open", name, () -> disk.startLog(path.resolve(name))));
+  }
+
   public void rename(String from, String to) {
     run("rename", from, () -> disk.rename(path.resolve(from), path.resolve(to)));
   }

@@ -158,7 +158,7 @@ public final class WriteAheadLog implements AutoCloseable {
     if (file != null) {
       file.close();
     }
-    file = directory.append(NEXT_FILE, 0);
+    file = directory.startLog(NEXT_FILE);
     file.write(LogFile.header());
     file.write(frame);
     file.sync();

@@ -11,6 +11,7 @@ import skein.storage.part.StoredRows;
 import skein.storage.rowid.RowIdSet;
 import skein.storage.rowid.RowMarks;
 import skein.storage.state.Pinned;
+import skein.storage.state.TableState;
 
 /// Tells which parts have many rows that no snapshot sees. Counting them reads row ids, so a part
 /// is counted again only when its table has had enough deletes to change the answer.
@@ -38,6 +39,15 @@ public final class DeadRows {
       }
       return known.rows() >= wanted;
     };
+  }
+
+  /// How many stashed rows are dead.
+  public static long inStash(TableState table, long floor) {
+    if (table.stash().isEmpty()) {
+      return 0;
+    }
+    RowIdSet dead = table.deletes().at(floor);
+    return table.stash().stream().mapToLong(run -> count(run, dead)).sum();
   }
 
   private static long count(StoredRows rows, RowIdSet dead) {

@@ -130,7 +130,9 @@ public final class ShardState {
       case Commit(String transaction, long timestamp) -> {
         requireNonNull(pending.remove(transaction))
             .drafts()
-            .forEach((tableId, draft) -> put(tableId, table(tableId).plus(draft, timestamp)));
+            .forEach(
+                (tableId, draft) ->
+                    put(tableId, table(tableId).plus(draft, timestamp).settle(floor)));
         highestTimestamp = Math.max(highestTimestamp, timestamp);
       }
       case Abort(String transaction) -> retired.addAll(forget(transaction));

@@ -148,6 +148,6 @@ public record TableState(List<Committed<Part>> parts, List<StashRun> stash, RowM
   }
 
   TableState settle(long floor) {
-    return new TableState(parts, stash, deletes.settle(floor));
+    return deletes.settlesAt(floor) ? new TableState(parts, stash, deletes.settle(floor)) : this;
   }
 }
