@@ -78,6 +78,7 @@ final class ClassicAlterations {
       throw SqlError.of(SqlState.WRONG_OBJECT_TYPE, "cannot exchange a partitioned table");
     }
     Attachments.checkAttachable(workspace, parent, table);
+    workspace.lockPartitionSet(parent);
     Table outgoing = Attachments.detach(workspace, partition);
     Table incoming = Attachments.attach(workspace, parent, table, Partitions.boundOf(partition));
     var newNames = new LinkedHashMap<Relation, QualifiedName>();

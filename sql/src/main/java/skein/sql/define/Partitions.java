@@ -74,6 +74,7 @@ final class Partitions {
   }
 
   static void checkDisjoint(Workspace workspace, Table parent, Map<String, PartitionBound> bounds) {
+    workspace.lockPartitionSet(parent);
     var taken = new TakenKeys(new Bounds(workspace, parent).order());
     workspace
         .partitions(parent)

@@ -8,6 +8,7 @@ import com.google.common.collect.Sets;
 import com.google.common.collect.TreeMultimap;
 import com.google.common.graph.Traverser;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -45,7 +46,7 @@ final class Workspace {
   private final Map<QualifiedName, Long> names = new HashMap<>();
 
   private final SetMultimap<Long, Long> partitionIds = TreeMultimap.create();
-  private final Set<Long> locked = new TreeSet<>();
+  private final Map<LockMode, Set<Long>> locked = new EnumMap<>(LockMode.class);
   private final List<DdlStep> steps = new ArrayList<>();
 
   /// The catalog after the steps so far, and the relations that have been changed since.
@@ -176,8 +177,18 @@ final class Workspace {
 
   /// Keeps writers away from a table and its partitions. Readers go on with their snapshots.
   void lock(Table table) {
+    lock(table, LockMode.EXCLUSIVE);
+  }
+
+  /// Keeps other statements from changing which partitions a table has, since what a default
+  /// partition may hold depends on all its siblings. Writers go on.
+  void lockPartitionSet(Table parent) {
+    lock(parent, LockMode.SHARE_UPDATE_EXCLUSIVE);
+  }
+
+  private void lock(Table table, LockMode mode) {
     if (original.catalog().relation(table.id()) != null) {
-      locked.add(table.id());
+      locked.computeIfAbsent(mode, _ -> new TreeSet<>()).add(table.id());
     }
   }
 
@@ -193,10 +204,10 @@ final class Workspace {
 
   Command.Define finish() {
     flush();
-    if (!locked.isEmpty()) {
-      steps.addFirst(new DdlStep.Lock(List.copyOf(locked), LockMode.EXCLUSIVE));
-    }
-    return new Command.Define(List.copyOf(steps));
+    var all = new ArrayList<DdlStep>();
+    locked.forEach((mode, ids) -> all.add(new DdlStep.Lock(List.copyOf(ids), mode)));
+    all.addAll(steps);
+    return new Command.Define(List.copyOf(all));
   }
 
   private void flush() {

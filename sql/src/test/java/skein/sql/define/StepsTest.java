@@ -11,11 +11,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import skein.core.catalog.LockMode;
 import skein.sql.TestCatalog;
 import skein.sql.command.Command;
 import skein.sql.command.DdlStep;
 
-/// What a definition costs: which tables it locks, and whether it reads or writes their rows.
+/// What a definition costs: which tables it locks, and whether it reads or writes their rows. A
+/// fence holds back only other definitions.
 class StepsTest {
   private final TestCatalog catalog = new TestCatalog();
 
@@ -50,12 +52,12 @@ class StepsTest {
           ALTER TABLE t SET (compression = high)                                 | lock t, change
           CREATE INDEX ON p (w)                                                  | lock p, change, index
           TRUNCATE t, p                                                          | lock t p, change
-          CREATE TABLE b PARTITION OF p FOR VALUES FROM (10) TO (20)             | change
-          CREATE TABLE b PARTITION OF d FOR VALUES IN (1)                        | lock d_1_prt_rest, verify, change
+          CREATE TABLE b PARTITION OF p FOR VALUES FROM (10) TO (20)             | fence p, change
+          CREATE TABLE b PARTITION OF d FOR VALUES IN (1)                        | fence d, lock d_1_prt_rest, verify, change
           ALTER TABLE p DROP PARTITION a                                         | lock p_1_prt_a, change
-          ALTER TABLE p ATTACH PARTITION alike DEFAULT                           | lock alike, verify, change
-          ALTER TABLE p ATTACH PARTITION shuffled DEFAULT                        | lock shuffled, verify, change, copy, change
-          ALTER TABLE p SPLIT PARTITION a AT (5)                                 | lock p_1_prt_a, change, copy, change
+          ALTER TABLE p ATTACH PARTITION alike DEFAULT                           | fence p, lock alike, verify, change
+          ALTER TABLE p ATTACH PARTITION shuffled DEFAULT                        | fence p, lock shuffled, verify, change, copy, change
+          ALTER TABLE p SPLIT PARTITION a AT (5)                                 | fence p, lock p_1_prt_a, change, copy, change
           """)
   void aStatementDoesNoMoreThanItMust(String sql, String steps) {
     assertThat(((Command.Define) catalog.compile(sql)).steps())
@@ -68,7 +70,9 @@ class StepsTest {
       case DdlStep.Lock lock ->
           lock.relationIds().stream()
               .map(id -> requireNonNull(catalog.environment().catalog().relation(id)).name().name())
-              .collect(Collectors.joining(" ", "lock ", ""));
+              .collect(
+                  Collectors.joining(
+                      " ", lock.mode() == LockMode.EXCLUSIVE ? "lock " : "fence ", ""));
       case DdlStep.Change _ -> "change";
       case DdlStep.Verify _ -> "verify";
       case DdlStep.Copy _ -> "copy";
