@@ -64,13 +64,10 @@ sealed interface BoundStatement {
       implements Plannable {
     @Override
     public Command compile(Environment environment, Function<RelNode, QueryPlan> planner) {
-      if (!query.steps().isEmpty()) {
-        throw SqlError.unsupported(
-            "reading twice, in CREATE TABLE AS, a WITH query whose rows can vary");
-      }
       Table table = Tables.define(create, query.fields(), environment);
       return table != null && withData
-          ? new Command.CreateTableAs(table, planner.apply(Algebra.insert(query.rows(), table)))
+          ? new Command.CreateTableAs(
+              table, query.planSteps(planner), planner.apply(Algebra.insert(query.rows(), table)))
           : Command.Define.of(Tables.change(table));
     }
   }
@@ -92,16 +89,15 @@ sealed interface BoundStatement {
                 return plans.getLast().plan();
               });
       if (command instanceof Command.Planned planned) {
-        return new Command.Explain(planned, analyze, printer(planned, plans));
+        return new Command.Explain(planned, analyze, printer(planned.steps(), plans));
       }
       throw SqlError.unsupported("EXPLAIN of a CREATE TABLE AS that stores no rows");
     }
 
     /// The steps come first, as they run. Only the main plan is measured.
     private static Command.Explain.Printer printer(
-        Command.Planned command, List<Optimizer.Result> plans) {
-      List<Command.Write.Step> steps =
-          command instanceof Command.Write write ? write.steps() : List.of();
+        List<Command.Step> steps, List<Optimizer.Result> plans) {
+
       return metrics -> {
         var lines = new ArrayList<String>();
         for (int index = 0; index < steps.size(); index++) {

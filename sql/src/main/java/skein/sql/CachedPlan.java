@@ -101,18 +101,16 @@ record CachedPlan(
   }
 
   private Command withPlans(UnaryOperator<QueryPlan> bound) {
+    var planned = (Command.Planned) command;
+    List<Command.Step> steps =
+        planned.steps().stream()
+            .map(step -> new Command.Step(step.name(), bound.apply(step.plan())))
+            .toList();
     return switch (command) {
-      case Command.Query(var columns, var plan) -> new Command.Query(columns, bound.apply(plan));
-      case Command.Write(var verb, var written, var locked, var steps, var columns, var plan) ->
-          new Command.Write(
-              verb,
-              written,
-              locked,
-              steps.stream()
-                  .map(step -> new Command.Write.Step(step.name(), bound.apply(step.plan())))
-                  .toList(),
-              columns,
-              bound.apply(plan));
+      case Command.Query(_, var columns, var plan) ->
+          new Command.Query(steps, columns, bound.apply(plan));
+      case Command.Write(var verb, var written, var locked, _, var columns, var plan) ->
+          new Command.Write(verb, written, locked, steps, columns, bound.apply(plan));
       default -> throw new IllegalStateException("cannot bind " + command);
     };
   }

@@ -10,7 +10,7 @@ import skein.sql.bind.Binder;
 import skein.sql.bind.Placeholders;
 import skein.sql.command.Environment;
 import skein.sql.define.DefinitionCompiler;
-import skein.sql.define.Tables;
+import skein.sql.session.Maintenance;
 import skein.sql.session.Switches;
 import skein.sql.syntax.Definition;
 import skein.sql.syntax.Option;
@@ -66,10 +66,11 @@ final class StatementBinder {
               (BoundStatement.Plannable) bind(explain.statement()), analyzes(explain.options()));
       case Statement.Define(Definition.CreateTable create)
           when create.shape() instanceof TableShape.AsQuery shape ->
-          new BoundStatement.TableAs(create, binder.query(shape.query()), shape.withData());
+          new BoundStatement.TableAs(create, binder.program(shape.query()), shape.withData());
       case Statement.Define(Definition definition) ->
           new BoundStatement.Action(later -> DefinitionCompiler.compile(definition, later));
-      case Analyze analyze -> new BoundStatement.Action(later -> Tables.analyze(analyze, later));
+      case Analyze analyze ->
+          new BoundStatement.Action(later -> Maintenance.analyze(analyze, later));
       case Utility utility -> new UtilityBinder(binder, settings).bind(utility);
     };
   }

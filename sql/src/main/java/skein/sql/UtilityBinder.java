@@ -15,8 +15,8 @@ import skein.sql.bind.BoundProgram;
 import skein.sql.bind.BoundQuery;
 import skein.sql.command.Command;
 import skein.sql.command.Command.Control;
+import skein.sql.session.Maintenance;
 import skein.sql.session.Setting;
-import skein.sql.session.Upkeep;
 import skein.sql.syntax.Name;
 import skein.sql.syntax.Utility;
 
@@ -46,11 +46,11 @@ final class UtilityBinder {
       case Utility.Show show ->
           show.setting() == null ? showAll() : show(Setting.named(show.setting()));
       case Utility.Call call -> just(call(call));
-      case Utility.Lock lock -> new BoundStatement.Action(later -> Upkeep.lock(lock, later));
+      case Utility.Lock lock -> new BoundStatement.Action(later -> Maintenance.lock(lock, later));
       case Utility.Vacuum vacuum ->
-          new BoundStatement.Action(later -> Upkeep.vacuum(vacuum, later));
+          new BoundStatement.Action(later -> Maintenance.vacuum(vacuum, later));
       case Utility.Cluster cluster ->
-          new BoundStatement.Action(later -> Upkeep.cluster(cluster, later));
+          new BoundStatement.Action(later -> Maintenance.cluster(cluster, later));
       case Utility.Checkpoint _ -> just(new Command.Checkpoint());
     };
   }

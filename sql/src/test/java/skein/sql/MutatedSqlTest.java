@@ -33,7 +33,7 @@ class MutatedSqlTest {
       String sql = mutate(pick(corpus, random), pick(corpus, random), random);
       try {
         catalog.describe(sql);
-        if (sql.matches("(CREATE|DROP|ALTER|ANALYZE) .*")) {
+        if (sql.matches("(CREATE|DROP|ALTER|ANALYZE|INSERT|UPDATE|DELETE|MERGE) .*")) {
           catalog.compile(sql);
         }
         accepted++;

@@ -9,3 +9,4 @@ CREATE TABLE ranged (k int, day date) PARTITION BY RANGE (k);
 CREATE TABLE ranged_1 PARTITION OF ranged FOR VALUES FROM (0) TO (10);
 CREATE TABLE listed (k text) PARTITION BY LIST (k);
 CREATE TABLE listed_1 PARTITION OF listed FOR VALUES IN ('b', 'a', NULL);
+CREATE TABLE keyed (k int PRIMARY KEY, n bigint CHECK (n > 0), id int GENERATED ALWAYS AS IDENTITY);

@@ -27,7 +27,8 @@ public record Settings(
     @Nullable TransactionModes openModes,
     boolean indexScans,
     boolean sequentialScans,
-    long workMemoryBytes) {
+    long workMemoryBytes,
+    String applicationName) {
   public static final int MAX_BATCH_ROWS = 2048;
   public static final Settings DEFAULT = new Settings("UTC", List.of("public"), 0, MAX_BATCH_ROWS);
 
@@ -45,7 +46,8 @@ public record Settings(
         null,
         true,
         true,
-        0);
+        0,
+        "");
   }
 
   public ZoneId zone() {
@@ -76,7 +78,8 @@ public record Settings(
         copy.openModes,
         copy.indexScans,
         copy.sequentialScans,
-        copy.workMemoryBytes);
+        copy.workMemoryBytes,
+        copy.applicationName);
   }
 
   /// The values while [#edit] changes them.
@@ -91,6 +94,7 @@ public record Settings(
     public @Nullable TransactionModes openModes;
     public boolean indexScans;
     public boolean sequentialScans;
+    public String applicationName;
     public long workMemoryBytes;
 
     private Editable(Settings settings) {
@@ -104,6 +108,7 @@ public record Settings(
       openModes = settings.openModes;
       indexScans = settings.indexScans;
       sequentialScans = settings.sequentialScans;
+      applicationName = settings.applicationName;
       workMemoryBytes = settings.workMemoryBytes;
     }
   }

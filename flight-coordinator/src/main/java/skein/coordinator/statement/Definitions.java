@@ -34,7 +34,7 @@ final class Definitions {
               .map(step -> ((DdlStep.Change) step).change())
               .filter(change -> !change.equals(CatalogChange.NONE))
               .toList();
-      case Command.CreateTableAs(Table table, _) ->
+      case Command.CreateTableAs(Table table, _, _) ->
           List.of(CatalogChange.putting(CatalogChange.Entries.of(table)));
       case Command.Explain explain when explain.analyze() -> changes(explain.statement());
       default -> List.of();
@@ -126,7 +126,9 @@ final class Definitions {
     scope.checkWritable("CREATE TABLE AS");
     List<CatalogChange> changes = changes(create);
     changes.forEach(scope::apply);
-    Writes.Outcome outcome = Writes.counted(scope, create.plan(), measured, Map.of());
+    Writes.Outcome outcome =
+        Steps.run(
+            scope, create, earlier -> Writes.counted(scope, create.plan(), measured, earlier));
     scope.define(new Definition(changes, catalog -> fits(create.table(), catalog, compiled)));
     return outcome;
   }

@@ -148,9 +148,10 @@ final class Scope implements AutoCloseable {
         .run(execution(plan, measured, earlier), command, result);
   }
 
-  /// Runs a plan that is all of a statement that only reads.
-  List<SliceMetrics> query(QueryPlan plan, boolean measured, BatchSink result) {
-    Execution execution = execution(plan, measured, Map.of());
+  /// Runs a plan of a statement that only reads.
+  List<SliceMetrics> query(
+      QueryPlan plan, boolean measured, Map<QualifiedName, HeldRows> earlier, BatchSink result) {
+    Execution execution = execution(plan, measured, earlier);
     Block block = context.block();
     return block == null
         ? dispatcher().run(execution, result)

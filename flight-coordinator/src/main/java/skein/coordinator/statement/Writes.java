@@ -1,6 +1,5 @@
 package skein.coordinator.statement;
 
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -18,21 +17,13 @@ final class Writes {
   private Writes() {}
 
   static Outcome run(Scope scope, Command.Write write, boolean measured, BatchSink result) {
-    var earlier = new HashMap<QualifiedName, HeldRows>();
-    try {
-      for (Command.Write.Step step : write.steps()) {
-        BatchSink rows = Output.DISCARD;
-        if (step.name() != null) {
-          rows = earlier.computeIfAbsent(step.name(), _ -> new HeldRows(scope.services().memory()));
-        }
-        scope.run(step.plan(), false, earlier, rows);
-      }
-      return write.fields().isEmpty()
-          ? counted(scope, write.plan(), measured, earlier)
-          : returning(scope, write.plan(), measured, earlier, result);
-    } finally {
-      earlier.values().forEach(HeldRows::close);
-    }
+    return Steps.run(
+        scope,
+        write,
+        earlier ->
+            write.fields().isEmpty()
+                ? counted(scope, write.plan(), measured, earlier)
+                : returning(scope, write.plan(), measured, earlier, result));
   }
 
   /// Runs a plan that returns the number of rows that it wrote.

@@ -52,12 +52,12 @@ public final class Binder {
     return context.effects.program(query.fields(), query.rows());
   }
 
-  /// The query that defines a view or a table.
+  /// The query of a view, which must only read.
   public BoundProgram query(Query query) {
     BoundQuery bound = new QueryBinder(context, surroundings).bind(query);
     BoundProgram program = context.effects.program(bound.fields(), bound.rows());
     if (!program.onlyReads()) {
-      throw SqlError.unsupported("locking rows in the query of a definition");
+      throw SqlError.unsupported("locking rows in a view");
     }
     return program;
   }

@@ -32,13 +32,16 @@ public record BoundProgram(
 
   /// @param planner is called for each step in turn, and then for the main query
   public Command.Planned compile(Function<RelNode, QueryPlan> planner) {
-    List<Command.Write.Step> planned =
-        steps.stream()
-            .map(step -> new Command.Write.Step(step.name(), planner.apply(step.rows())))
-            .toList();
+    List<Command.Step> planned = planSteps(planner);
     QueryPlan plan = planner.apply(rows);
-    return onlyReads() && steps.isEmpty()
-        ? new Command.Query(fields, plan)
+    return onlyReads()
+        ? new Command.Query(planned, fields, plan)
         : new Command.Write(verb, written, locked, planned, fields, plan);
+  }
+
+  public List<Command.Step> planSteps(Function<RelNode, QueryPlan> planner) {
+    return steps.stream()
+        .map(step -> new Command.Step(step.name(), planner.apply(step.rows())))
+        .toList();
   }
 }

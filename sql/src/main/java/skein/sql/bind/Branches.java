@@ -7,12 +7,18 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 import skein.core.plan.Expr;
 import skein.core.plan.PlanNode;
 import skein.core.type.SqlType;
+import skein.core.type.TypeKind;
 import skein.core.value.Datum;
 import skein.sql.algebra.Algebra;
 import skein.sql.algebra.Rex;
@@ -35,7 +41,8 @@ final class Branches {
     NOTHING
   }
 
-  /// @param applies what a row must meet before `condition` is looked at
+  /// @param applies what a row must meet before `condition` is looked at; those of two branches are
+  ///   the same or exclude each other
   /// @param names what the condition and the new row can refer to
   /// @param row makes the new row, if the branch stores one
   private record Branch(
@@ -50,6 +57,10 @@ final class Branches {
   private final Destination destination;
   private final int targetOffset;
   private final List<Branch> branches = new ArrayList<>();
+
+  /// The values of the target's row.
+  private final List<RexNode> old;
+
   private RelNode rows;
 
   /// The position, in the joined row, of the index of its branch.
@@ -67,6 +78,34 @@ final class Branches {
     this.destination = destination;
     this.rows = joined;
     this.targetOffset = targetOffset;
+    this.old = new ArrayList<>(destination.columnsAt(targetOffset));
+  }
+
+  /// Declares that every row of the target was joined on `condition`. A key that is updated to
+  /// itself or inserted is then the source's column either way, and the planner can see that rows
+  /// stay on their segments.
+  void matchedOn(RexNode condition) {
+    for (RexNode part : RelOptUtil.conjunctions(condition)) {
+      if (part.isA(SqlKind.EQUALS)) {
+        List<RexNode> sides = ((RexCall) part).operands;
+        preferSource(sides.getFirst(), sides.getLast());
+        preferSource(sides.getLast(), sides.getFirst());
+      }
+    }
+  }
+
+  private void preferSource(RexNode target, RexNode source) {
+    TypeKind kind = Rex.type(target).kind();
+    // 0 equals -0, and a day equals 24 hours.
+    boolean equalMeansSame = !kind.isFloat() && kind != TypeKind.INTERVAL;
+    if (equalMeansSame
+        && source instanceof RexInputRef column
+        && column.getIndex() < targetOffset) {
+      int index = destination.columnsAt(targetOffset).indexOf(target);
+      if (index >= 0 && Rex.type(source).equals(Rex.type(target))) {
+        old.set(index, source);
+      }
+    }
   }
 
   /// Whether a joined row has a row of the target.
@@ -89,7 +128,6 @@ final class Branches {
       List<Modification.Assignment> assignments) {
     var set = new SetClause(context, surroundings, destination, assignments);
     rows = set.joinSubqueries(rows, names);
-    List<RexNode> old = destination.columnsAt(targetOffset);
     branches.add(
         new Branch(Verb.UPDATE, applies, condition, names, binder -> set.row(old, binder)));
   }
@@ -168,7 +206,7 @@ final class Branches {
 
   private RelNode withNewRow() {
     var stage = new Stage(context.algebra, rows);
-    var row = new ArrayList<>(destination.columnsAt(targetOffset));
+    var row = new ArrayList<>(old);
     List<List<RexNode>> arms =
         Stream.<List<RexNode>>generate(ArrayList::new).limit(row.size()).toList();
     for (int index = 0; index < branches.size(); index++) {
@@ -179,8 +217,7 @@ final class Branches {
               : branch.row().apply(binder(branch.verb().name(), branch, stage));
       for (int column = 0; column < row.size(); column++) {
         if (!values.get(column).equals(row.get(column))) {
-          arms.get(column)
-              .add(Rex.compare(Expr.Comparison.EQUAL, stage.column(choice), index(index)));
+          arms.get(column).add(takes(index, 0));
           arms.get(column).add(values.get(column));
         }
       }
@@ -206,14 +243,23 @@ final class Branches {
 
   /// Whether a row, with the new row in front, takes a branch with one of `verbs`.
   private RexNode takes(Verb... verbs) {
-    List<RexNode> indexes =
+    return Rex.or(
         IntStream.range(0, branches.size())
             .filter(index -> List.of(verbs).contains(branches.get(index).verb()))
-            .mapToObj(Branches::index)
-            .toList();
-    return indexes.isEmpty()
-        ? Rex.FALSE
-        : Rex.inList(Rex.input(destination.width() + choice, SqlType.INTEGER), indexes);
+            .mapToObj(index -> takes(index, destination.width()))
+            .toList());
+  }
+
+  /// @param offset where the joined row starts
+  private RexNode takes(int index, int offset) {
+    RexNode applies = branches.get(index).applies();
+    boolean isPlain =
+        branches.stream()
+            .noneMatch(other -> other.applies().equals(applies) && other.condition() != null);
+    return isPlain
+        ? RexUtil.shift(applies, offset)
+        : Rex.compare(
+            Expr.Comparison.EQUAL, Rex.input(offset + choice, SqlType.INTEGER), index(index));
   }
 
   private static RexNode index(int branch) {

@@ -51,7 +51,8 @@ record ConflictBinder(Context context, Surroundings surroundings, Destination de
         destination.columnsAt(0));
   }
 
-  private Written doUpdate(RelNode proposed, List<Integer> key, Modification.OnConflict clause) {
+  private Written doUpdate(RelNode rows, List<Integer> key, Modification.OnConflict clause) {
+    RelNode proposed = hasSubquery(clause) ? context.settled("excluded", rows) : rows;
     int width = destination.width();
     Source stored = destination.scan();
     List<RexNode> excluded = destination.columnsAt(0);
@@ -60,10 +61,20 @@ record ConflictBinder(Context context, Surroundings surroundings, Destination de
     Namespace names = stored.names().shift(width).and(destination.namedAs("excluded"), clause.at());
 
     var branches = new Branches(context, surroundings, destination, joined, width);
+    branches.matchedOn(on);
     branches.insert(Rex.not(branches.hasTarget()), null, names, _ -> excluded);
-    branches.update(Rex.TRUE, clause.where(), names, clause.assignments());
+    branches.update(branches.hasTarget(), clause.where(), names, clause.assignments());
     return branches.write(
         "WHERE", new PlanNode.Arbiters(List.of(key), false), clause.where() != null);
+  }
+
+  private static boolean hasSubquery(Modification.OnConflict clause) {
+    return (clause.where() != null && SubqueryBinder.occursIn(clause.where()))
+        || clause.assignments().stream()
+            .anyMatch(
+                assignment ->
+                    !(assignment instanceof Modification.SetColumn set)
+                        || SubqueryBinder.occursIn(set.value()));
   }
 
   /// Both rows give their columns by position.

@@ -86,6 +86,12 @@ final class Context {
     return volatileValues.size() + effects.lockCount();
   }
 
+  /// `rows`, computed once and beforehand. A correlated subquery may need to read its outer rows
+  /// twice, which it cannot do if computing them has effects.
+  RelNode settled(String name, RelNode rows) {
+    return effects.step(name, rows, true).read(algebra);
+  }
+
   void countCopy(Position at) {
     if (++copies > MAX_COPIES) {
       throw SqlError.of(

@@ -34,9 +34,13 @@ record MergeBinder(Context context, Surroundings surroundings, Destination desti
     RexNode on =
         new ExpressionBinder(context, new Scope("JOIN/ON", surroundings, both, pair, null))
             .wholeCondition(merge.on());
-    RelNode joined = Algebra.join(joinType(merge), left, target.rows(), on, pair.variables());
+    JoinRelType type = joinType(merge);
+    RelNode joined = Algebra.join(type, left, target.rows(), on, pair.variables());
 
     var branches = new Branches(context, surroundings, destination, joined, offset);
+    if (!type.generatesNullsOnLeft()) {
+      branches.matchedOn(on);
+    }
     RexNode hasSource = Rex.isNotNull(Rex.input(joined, offset - 1));
     RexNode hasTarget = branches.hasTarget();
     for (Modification.When when : merge.whens()) {

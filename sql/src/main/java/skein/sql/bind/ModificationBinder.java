@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
@@ -112,7 +113,11 @@ record ModificationBinder(Context context, Surroundings surroundings) {
     SelectList list = SelectList.of(items, binder.scope(), destination.at());
     List<RexNode> values =
         list.items().stream().map(item -> context.coercions.settle(item.bind(binder))).toList();
+    Set<CorrelationId> variables = binder.stage().variables();
+    RelNode rows = binder.stage().input();
     return new BoundQuery(
-        Algebra.project(binder.stage().input(), values, binder.stage().variables()), list.names());
+        Algebra.project(
+            variables.isEmpty() ? rows : context.settled("written", rows), values, variables),
+        list.names());
   }
 }

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
@@ -115,12 +116,15 @@ final class SelectBinder {
 
   private void group(SelectList list) {
     var calls = new ArrayList<FunctionCall>();
-    Stream.of(
-            list.expressions().stream(),
-            Stream.ofNullable(select.having()),
-            order.stream().map(Query.SortItem::key))
-        .flatMap(expressions -> expressions)
-        .forEach(expression -> CallBinder.find(expression, Aggregates::isAggregate, calls));
+    List<Expression> afterGrouping =
+        Stream.of(
+                list.expressions().stream(),
+                Stream.ofNullable(select.having()),
+                order.stream().map(Query.SortItem::key))
+            .flatMap(expressions -> expressions)
+            .toList();
+    afterGrouping.forEach(
+        expression -> CallBinder.find(expression, Aggregates::isAggregate, calls));
     List<Expression> groupBy = select.groupBy();
     if (groupBy == null && select.having() == null && calls.isEmpty()) {
       return;
@@ -131,7 +135,13 @@ final class SelectBinder {
             : select.having() != null ? "HAVING clause" : "aggregate functions");
     ExpressionBinder keyBinder = binder("GROUP BY");
     Stage input = keyBinder.stage();
-    List<RexNode> keys = groupBy == null ? List.of() : keys(groupBy, list, keyBinder);
+    var keys =
+        new ArrayList<>(groupBy == null ? List.<RexNode>of() : keys(groupBy, list, keyBinder));
+    Predicate<String> mayBeUsed =
+        column ->
+            list.names().contains(column)
+                || afterGrouping.stream().anyMatch(each -> DependentColumns.mayRead(each, column));
+    keys.addAll(DependentColumns.of(keys, names, input, context.environment.catalog(), mayBeUsed));
     var argumentBinder =
         new ExpressionBinder(
             context, new Scope("the argument of an aggregate", surroundings, names, input, null));

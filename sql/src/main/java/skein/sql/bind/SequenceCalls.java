@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
+import skein.core.catalog.Catalog;
 import skein.core.catalog.Sequence;
 import skein.core.catalog.Table;
 import skein.core.error.SqlError;
@@ -26,20 +27,25 @@ record SequenceCalls(Context context, ExpressionBinder expressions) {
     if (call.arguments().isEmpty()) {
       return List.of();
     }
-    if (!function.equals("currval") && context.environment.settings().modes().isReadOnly()) {
-      throw SqlError.of(
-              SqlState.READ_ONLY_SQL_TRANSACTION,
-              "cannot execute %s() in a read-only transaction",
-              function)
-          .at(call.at());
-    }
     Expression named = call.arguments().getFirst();
     while (named instanceof Expression.Conversion cast && cast.type().name().equals("regclass")) {
       named = cast.operand();
     }
     String name = text(named, function);
-    Datum definition =
-        name == null ? null : SequenceFunctions.definition(sequence(name, named.at()));
+    Datum definition = null;
+    if (name != null) {
+      Sequence sequence = sequence(name, named.at());
+      if (!function.equals("currval")
+          && context.environment.settings().modes().isReadOnly()
+          && !Catalog.isTemporary(sequence.name().schema())) {
+        throw SqlError.of(
+                SqlState.READ_ONLY_SQL_TRANSACTION,
+                "cannot execute %s() in a read-only transaction",
+                function)
+            .at(call.at());
+      }
+      definition = SequenceFunctions.definition(sequence);
+    }
     var arguments = new ArrayList<Operand>();
     arguments.add(new Operand.Typed(Rex.constant(definition, SqlType.TEXT), named.at()));
     arguments.addAll(expressions.bindAll(call.arguments().subList(1, call.arguments().size())));

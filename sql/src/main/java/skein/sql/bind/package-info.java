@@ -10,6 +10,9 @@
 ///   columns. A name that is found in an enclosing scope becomes a correlated reference.
 /// - In a grouped query, expressions are first bound to the ungrouped row. `Groups` then replaces
 ///   the parts that are keys or aggregates, and any column that is left over is an error.
+///
+/// Writes start in `ModificationBinder`. `Effects` collects what a statement locks and writes, and
+/// the queries that must run before its main one.
 @NullMarked
 package skein.sql.bind;
 

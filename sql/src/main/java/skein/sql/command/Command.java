@@ -18,11 +18,20 @@ import skein.core.type.SqlType;
 public sealed interface Command {
   /// A command that runs a plan.
   sealed interface Planned extends Command {
+    /// These run in order before the plan, on its snapshot and under its command number.
+    List<Step> steps();
+
     QueryPlan plan();
   }
 
+  /// A query of a WITH clause. Later plans read its rows, any number of times, through a
+  /// [skein.core.plan.PlanNode.Supplied] called `name`.
+  ///
+  /// @param name null if nothing reads the rows
+  record Step(@Nullable QualifiedName name, QueryPlan plan) {}
+
   /// A query, or SHOW.
-  record Query(List<Field> fields, QueryPlan plan) implements Planned {}
+  record Query(List<Step> steps, List<Field> fields, QueryPlan plan) implements Planned {}
 
   /// A statement that changes or locks rows: INSERT, UPDATE, DELETE, MERGE, COPY FROM, an upload,
   /// or a query with FOR UPDATE or with a write in its WITH clause.
@@ -30,7 +39,6 @@ public sealed interface Command {
   /// @param verb names the statement in messages
   /// @param written the tables that it changes, to be locked in ROW EXCLUSIVE mode
   /// @param locked the tables whose rows it only locks, to be locked in ROW SHARE mode
-  /// @param steps run in order before `plan`, on its snapshot and under its command number
   /// @param fields the result's columns; if there are none, `plan` returns the number of rows
   ///   written
   record Write(
@@ -40,21 +48,10 @@ public sealed interface Command {
       List<Step> steps,
       List<Field> fields,
       QueryPlan plan)
-      implements Planned {
-    /// A query of the WITH clause. Later plans read its rows, any number of times, through a
-    /// [skein.core.plan.PlanNode.Supplied] called `name`.
-    ///
-    /// @param name null if nothing reads the rows
-    public record Step(@Nullable QualifiedName name, QueryPlan plan) {}
-
-    /// A plain insert.
-    public Write(Table target, QueryPlan plan) {
-      this("INSERT", List.of(target), List.of(), List.of(), List.of(), plan);
-    }
-  }
+      implements Planned {}
 
   /// Creates `table` and fills it in one transaction. The plan returns the number of rows written.
-  record CreateTableAs(Table table, QueryPlan plan) implements Planned {}
+  record CreateTableAs(Table table, List<Step> steps, QueryPlan plan) implements Planned {}
 
   /// Returns the printer's lines as rows of [#FIELDS]. With `analyze` the statement is run first,
   /// and what it writes is committed.

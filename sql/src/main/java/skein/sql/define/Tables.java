@@ -8,7 +8,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import skein.core.catalog.Catalog;
 import skein.core.catalog.Column;
 import skein.core.catalog.Compression;
 import skein.core.catalog.Distribution;
@@ -17,13 +16,10 @@ import skein.core.catalog.QualifiedName;
 import skein.core.catalog.Table;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
-import skein.sql.bind.Relations;
 import skein.sql.command.CatalogChange;
-import skein.sql.command.Command;
 import skein.sql.command.Environment;
 import skein.sql.command.Field;
 import skein.sql.syntax.Definition;
-import skein.sql.syntax.Statement;
 import skein.sql.syntax.TableClause;
 import skein.sql.syntax.TableElement;
 import skein.sql.syntax.TableElement.ColumnDefinition;
@@ -180,22 +176,5 @@ public final class Tables {
       Checks.add(workspace, workspace.latest(table), check, true);
     }
     return workspace.latest(table);
-  }
-
-  /// Statistics are always gathered for all columns, which includes any that are listed.
-  public static Command analyze(Statement.Analyze analyze, Environment environment) {
-    Catalog catalog = environment.catalog();
-    var relations = new Relations(environment);
-    var tables = new ArrayList<Table>();
-    for (Statement.Analyze.Target target : analyze.targets()) {
-      Table table = relations.table(target.table());
-      Relations.columns(table.columns(), target.columns(), table.name().name());
-      tables.add(table);
-    }
-    if (tables.isEmpty()) {
-      Iterables.addAll(tables, Iterables.filter(catalog.relations(), Table.class));
-    }
-    return new Command.Analyze(
-        tables.stream().flatMap(table -> catalog.leaves(table).stream()).distinct().toList());
   }
 }

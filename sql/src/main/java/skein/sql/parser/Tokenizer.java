@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonToken;
@@ -23,6 +24,9 @@ final class Tokenizer {
   static final int MAX_TOKENS = 4_000_000;
 
   private static final Map<String, Integer> KEYWORDS = keywords();
+
+  private static final Set<Integer> LOCK_STRENGTHS =
+      Set.of(SqlParser.UPDATE, SqlParser.SHARE, SqlParser.NO, SqlParser.KEY, SqlParser.READ);
 
   private final CharStream input;
   private final SqlLexer lexer;
@@ -153,7 +157,7 @@ final class Tokenizer {
         int opening = open.pop();
         if (tokens.get(opening).getType() == SqlParser.OPEN_QUERY
             && Objects.equals(open.peek(), opening - 1)
-            && canFollowQuery(tokens.get(index + 1))) {
+            && canFollowQuery(tokens, index + 1)) {
           tokens.get(opening - 1).setType(SqlParser.OPEN_QUERY);
         }
       }
@@ -168,8 +172,10 @@ final class Tokenizer {
     };
   }
 
-  private static boolean canFollowQuery(Token token) {
-    return switch (token.getType()) {
+  private static boolean canFollowQuery(List<CommonToken> tokens, int index) {
+    return switch (tokens.get(index).getType()) {
+      // SUBSTRING has a FOR too.
+      case SqlParser.FOR -> LOCK_STRENGTHS.contains(tokens.get(index + 1).getType());
       case SqlParser.CLOSE,
           SqlParser.UNION,
           SqlParser.INTERSECT,
@@ -177,8 +183,7 @@ final class Tokenizer {
           SqlParser.ORDER,
           SqlParser.LIMIT,
           SqlParser.OFFSET,
-          SqlParser.FETCH,
-          SqlParser.FOR ->
+          SqlParser.FETCH ->
           true;
       default -> false;
     };

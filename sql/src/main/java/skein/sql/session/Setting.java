@@ -19,6 +19,7 @@ import skein.sql.syntax.Name;
 /// A setting, and how its value is read and shown. Those that have a fixed value are there because
 /// clients ask for them, or set them to that value.
 public enum Setting {
+  APPLICATION_NAME("application_name"),
   BATCH_ROWS("batch_rows"),
   CLIENT_ENCODING("client_encoding", "UTF8", "UTF-8", "unicode"),
   DATESTYLE("DateStyle", "ISO, MDY", "ISO", "ISO,MDY"),
@@ -26,6 +27,8 @@ public enum Setting {
   DEFAULT_TRANSACTION_READ_ONLY("default_transaction_read_only"),
   ENABLE_INDEXSCAN("enable_indexscan"),
   ENABLE_SEQSCAN("enable_seqscan"),
+  /// All these values ask for the shortest digits that read back exactly.
+  EXTRA_FLOAT_DIGITS("extra_float_digits", "1", "2", "3"),
   IDLE_IN_TRANSACTION_SESSION_TIMEOUT("idle_in_transaction_session_timeout"),
   INTERVALSTYLE("IntervalStyle", "postgres"),
   LOCK_TIMEOUT("lock_timeout"),
@@ -44,8 +47,10 @@ public enum Setting {
       Pattern.compile(
           """
           \\w+\\..+|(enable|gp|optimizer|log|max|min|default|transaction|server|lc|jit|client)(_\\w+)?\
-          |\\w+_(timeout|mem|cost|limit|size|buffers)|application_name|extra_float_digits|bytea_output\
+          |\\w+_(timeout|mem|cost|limit|size|buffers)|bytea_output\
           |row_security|check_function_bodies|xmloption|integer_datetimes""");
+
+  private static final int MAX_APPLICATION_NAME = 255;
 
   private final String label;
   private final ImmutableList<String> fixedSpellings;
@@ -78,6 +83,7 @@ public enum Setting {
 
   public String show(Settings settings) {
     return switch (this) {
+      case APPLICATION_NAME -> settings.applicationName();
       case BATCH_ROWS -> Integer.toString(settings.batchRows());
       case DEFAULT_TRANSACTION_ISOLATION -> settings.defaultModes().isolation().sqlName();
       case DEFAULT_TRANSACTION_READ_ONLY -> onOrOff(settings.defaultModes().isReadOnly());
@@ -114,6 +120,7 @@ public enum Setting {
   private void set(Settings.Editable settings, List<String> values) {
     String value = String.join(", ", values);
     switch (this) {
+      case APPLICATION_NAME -> settings.applicationName = applicationName(value);
       case BATCH_ROWS -> settings.batchRows = batchRows(value);
       case DEFAULT_TRANSACTION_ISOLATION, DEFAULT_TRANSACTION_READ_ONLY ->
           settings.defaultModes = settings.defaultModes.with(modes(value));
@@ -158,6 +165,14 @@ public enum Setting {
 
   private static String onOrOff(boolean isOn) {
     return isOn ? "on" : "off";
+  }
+
+  private String applicationName(String value) {
+    if (value.length() > MAX_APPLICATION_NAME) {
+      throw SqlError.of(
+          SqlState.NAME_TOO_LONG, "%s is longer than %d characters", label, MAX_APPLICATION_NAME);
+    }
+    return value;
   }
 
   private int batchRows(String value) {

@@ -2,12 +2,15 @@ package skein.sql.session;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import skein.core.catalog.Catalog;
+import skein.core.catalog.Index;
 import skein.core.catalog.Relation;
 import skein.core.catalog.Table;
 import skein.core.catalog.View;
@@ -16,15 +19,14 @@ import skein.core.error.SqlState;
 import skein.sql.bind.Relations;
 import skein.sql.command.Command;
 import skein.sql.command.Environment;
-import skein.sql.define.Tables;
 import skein.sql.syntax.Name;
 import skein.sql.syntax.Option;
 import skein.sql.syntax.Statement;
 import skein.sql.syntax.Utility;
 
-/// Compiles LOCK, VACUUM and CLUSTER.
-public final class Upkeep {
-  private Upkeep() {}
+/// Compiles LOCK, VACUUM, ANALYZE and CLUSTER.
+public final class Maintenance {
+  private Maintenance() {}
 
   public static Command lock(Utility.Lock lock, Environment environment) {
     var relations = new Relations(environment);
@@ -96,7 +98,7 @@ public final class Upkeep {
     }
     Table table = new Relations(environment).table(name);
     if (cluster.index() != null) {
-      throw SqlError.unsupported("CLUSTER with an index").at(cluster.index().at());
+      return new Command.Cluster(environment.catalog().leaves(table), key(table, cluster.index()));
     }
     if (table.sortKey().isEmpty()) {
       throw SqlError.of(
@@ -109,8 +111,53 @@ public final class Upkeep {
     return new Command.Cluster(environment.catalog().leaves(table), List.of());
   }
 
+  private static List<Integer> key(Table table, Name name) {
+    Index index =
+        table.indexes().stream()
+            .filter(each -> each.name().equals(name.last()))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    SqlError.of(
+                            SqlState.UNDEFINED_OBJECT,
+                            "index \"%s\" for table \"%s\" does not exist",
+                            name,
+                            table.name().name())
+                        .at(name.at()));
+    if (index.hashed()) {
+      throw SqlError.of(
+              SqlState.FEATURE_NOT_SUPPORTED,
+              "cannot cluster on index \"%s\" because access method does not support clustering",
+              name)
+          .at(name.at());
+    }
+    return index.columnIds();
+  }
+
+  /// Statistics are always gathered for all columns, which includes any that are listed.
+  public static Command analyze(Statement.Analyze analyze, Environment environment) {
+    return new Command.Analyze(leaves(analyze.targets(), environment));
+  }
+
+  /// @param targets empty for all tables
   private static List<Table> leaves(
       List<Statement.Analyze.Target> targets, Environment environment) {
-    return ((Command.Analyze) Tables.analyze(new Statement.Analyze(targets), environment)).leaves();
+    Catalog catalog = environment.catalog();
+    var relations = new Relations(environment);
+    var tables = new ArrayList<Table>();
+    for (Statement.Analyze.Target target : targets) {
+      Table table = relations.table(target.table());
+      Relations.columns(table.columns(), target.columns(), table.name().name());
+      tables.add(table);
+    }
+    if (tables.isEmpty()) {
+      // Another session's temporary table has no name here.
+      for (Table table : Iterables.filter(catalog.relations(), Table.class)) {
+        if (catalog.relation(table.name()) != null) {
+          tables.add(table);
+        }
+      }
+    }
+    return tables.stream().flatMap(table -> catalog.leaves(table).stream()).distinct().toList();
   }
 }
