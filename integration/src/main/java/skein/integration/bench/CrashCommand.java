@@ -38,7 +38,8 @@ final class CrashCommand extends Subcommand {
   @Option(names = "--seed", paramLabel = "N", description = "Decides victims and transfers.")
   private long seed = 1;
 
-  @Mixin private final ServerOptions server = new ServerOptions(3);
+  /// These JVMs die too young for the optimizing compiler to pay.
+  @Mixin private final ServerOptions server = new ServerOptions(3, "-XX:TieredStopAtLevel=1");
 
   @Option(names = "--directory", paramLabel = "DIR", description = "Where the warehouse is made.")
   private Path directory = Scratch.DEFAULT_PARENT;
@@ -57,8 +58,11 @@ final class CrashCommand extends Subcommand {
       var trial = new CrashTrial(warehouse, new Bank(accounts, tellers), seed, err());
       trial.run(kills);
       trial.printSummary(out());
+    } catch (Exception e) {
+      scratch.keep();
+      throw e;
     }
-    scratch.close(); // After a failure, it is the evidence.
+    scratch.close();
   }
 
   private Warehouse start(Path home) throws IOException, InterruptedException {

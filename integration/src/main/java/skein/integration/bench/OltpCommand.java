@@ -10,6 +10,7 @@ import picocli.CommandLine.Option;
 import skein.app.command.Subcommand;
 import skein.integration.bench.oltp.Inserts;
 import skein.integration.bench.oltp.Lookups;
+import skein.integration.bench.oltp.Protocol;
 import skein.integration.bench.oltp.Report;
 import skein.integration.bench.oltp.Scans;
 import skein.integration.bench.oltp.Schedule;
@@ -22,7 +23,7 @@ import skein.integration.harness.Warehouse;
     name = "oltp",
     description = {
       "Times single-row inserts, key lookups, and scans after many small writes, on Skein and on"
-          + " PostgreSQL with fsync on, through JDBC.",
+          + " PostgreSQL with fsync on.",
       "Exits 1 if an answer is wrong, but not if a target is missed."
     })
 final class OltpCommand extends Subcommand {
@@ -42,6 +43,14 @@ final class OltpCommand extends Subcommand {
 
   @Option(names = "--clients", paramLabel = "N", description = "Connections that write at once.")
   private int clients = 16;
+
+  @Option(
+      names = "--protocols",
+      paramLabel = "NAME",
+      split = ",",
+      defaultValue = "flight,jdbc",
+      description = "How they write to Skein. The scans' table is written by the first.")
+  private List<Protocol> protocols = List.of();
 
   @Option(names = "--seconds", paramLabel = "S", description = "The timed length of each test.")
   private double seconds = 15;
@@ -64,7 +73,7 @@ final class OltpCommand extends Subcommand {
   @Option(names = "--skein-only", description = "Leave PostgreSQL out.")
   private boolean skeinOnly;
 
-  @Mixin private final ServerOptions server = new ServerOptions(Warehouse.ONE_PROCESS);
+  @Mixin private final ServerOptions server = new ServerOptions(Warehouse.ONE_PROCESS, "");
 
   @Option(
       names = "--directory",
@@ -100,13 +109,19 @@ final class OltpCommand extends Subcommand {
     try (Postgres postgres = skeinOnly ? null : startPostgres(work);
         Warehouse skein = server.start(work.resolve("segments" + server.segments()))) {
       List<Database> databases = postgres == null ? List.of(skein) : List.of(skein, postgres);
-      var report = new Report(databases, out(), err());
+      var report = new Report(out(), err());
       for (Part part : parts) {
         switch (part) {
-          case INSERTS -> new Inserts(clients, schedule, report).run(databases);
+          case INSERTS -> new Inserts(clients, protocols, schedule, report).run(databases);
           case LOOKUPS -> new Lookups(lookupRows, schedule, report).run(databases);
           case SCANS ->
-              new Scans(scanRows, clients, duration(settleSeconds), schedule, report)
+              new Scans(
+                      scanRows,
+                      clients,
+                      protocols.getFirst(),
+                      duration(settleSeconds),
+                      schedule,
+                      report)
                   .run(databases);
         }
       }

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import skein.integration.harness.Launcher;
@@ -25,10 +24,11 @@ final class ServerOptions {
       names = "--java-options",
       paramLabel = "OPTIONS",
       description = "For the JVMs of Skein, such as a profiler's.")
-  private @Nullable String javaOptions;
+  private String javaOptions;
 
-  ServerOptions(int defaultSegments) {
+  ServerOptions(int defaultSegments, String defaultJavaOptions) {
     segments = defaultSegments;
+    javaOptions = defaultJavaOptions;
   }
 
   int segments() {
@@ -36,7 +36,7 @@ final class ServerOptions {
   }
 
   Warehouse start(Path home, String... moreOptions) throws IOException, InterruptedException {
-    var launcher = new Launcher(home).with("SKEIN_JAVA_OPTS", Objects.toString(javaOptions, ""));
+    var launcher = new Launcher(home).with("SKEIN_JAVA_OPTS", javaOptions);
     var options = new ArrayList<>(List.of(moreOptions));
     if (memory != null) {
       options.add("--memory=" + memory);

@@ -37,7 +37,7 @@ final class TpchCommand extends Subcommand {
   @Option(names = "--scale", paramLabel = "N", description = "1 is a gigabyte of CSV.")
   private BigDecimal scale = BigDecimal.ONE;
 
-  @Mixin private final ServerOptions server = new ServerOptions(Warehouse.ONE_PROCESS);
+  @Mixin private final ServerOptions server = new ServerOptions(Warehouse.ONE_PROCESS, "");
 
   @Option(
       names = "--s3",

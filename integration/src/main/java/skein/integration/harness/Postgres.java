@@ -35,7 +35,6 @@ public final class Postgres implements Database, AutoCloseable {
   private final Path programs = findPrograms();
   private final Path home;
   private final int port = Ports.freeRange();
-  private final Thread stopAtExit = new Thread(this::stop);
 
   private Postgres(Path home) throws IOException {
     this.home = home.toAbsolutePath();
@@ -55,7 +54,7 @@ public final class Postgres implements Database, AutoCloseable {
     var options = new StringBuilder("-h 127.0.0.1 -k '' -c timezone=UTC -p " + postgres.port);
     Stream.of(settings).forEach(setting -> options.append(" -c ").append(setting));
     postgres.run("pg_ctl", "start", "--wait", "--log=server.log", "--options=" + options);
-    Runtime.getRuntime().addShutdownHook(postgres.stopAtExit);
+    AtExit.close(postgres);
     return postgres;
   }
 
@@ -80,8 +79,15 @@ public final class Postgres implements Database, AutoCloseable {
 
   @Override
   public void close() {
-    Runtime.getRuntime().removeShutdownHook(stopAtExit);
-    stop();
+    AtExit.forget(this);
+    try {
+      run("pg_ctl", "stop", "--wait", "--mode=fast", "--timeout=600");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException("interrupted while stopping " + data(), e);
+    }
   }
 
   private void create() throws IOException, InterruptedException {
@@ -102,17 +108,6 @@ public final class Postgres implements Database, AutoCloseable {
         "--encoding=UTF8",
         "--locale=C",
         "--no-sync");
-  }
-
-  private void stop() {
-    try {
-      run("pg_ctl", "stop", "--wait", "--mode=fast", "--timeout=600");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new IllegalStateException("interrupted while stopping " + data(), e);
-    }
   }
 
   private void run(String program, String... arguments) throws IOException, InterruptedException {

@@ -16,11 +16,19 @@ public record Scratch(Path directory) implements AutoCloseable {
   public static Scratch under(Path parent) throws IOException {
     Path directory = Files.createTempDirectory(Files.createDirectories(parent), "skein");
     Files.setPosixFilePermissions(directory, PosixFilePermissions.fromString("rwx--x--x"));
-    return new Scratch(directory.toAbsolutePath());
+    var scratch = new Scratch(directory.toAbsolutePath());
+    AtExit.close(scratch);
+    return scratch;
+  }
+
+  /// Leaves the directory in place when the JVM ends.
+  public void keep() {
+    AtExit.forget(this);
   }
 
   @Override
   public void close() throws IOException {
+    AtExit.forget(this);
     MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
   }
 }

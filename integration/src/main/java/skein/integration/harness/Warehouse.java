@@ -31,7 +31,7 @@ public final class Warehouse implements Database, AutoCloseable {
   private final int segments;
   private final List<String> options;
   private final int port;
-  private final Thread stopAtExit = new Thread(this::stopOrComplain);
+
   private volatile Launcher.@Nullable Running server;
 
   private Warehouse(Launcher launcher, int segments, List<String> options, int port) {
@@ -53,7 +53,7 @@ public final class Warehouse implements Database, AutoCloseable {
     }
     int port = Integer.parseInt(Files.readString(portFile));
     var warehouse = new Warehouse(launcher, segments, List.of(options), port);
-    Runtime.getRuntime().addShutdownHook(warehouse.stopAtExit);
+    AtExit.close(warehouse);
     try {
       warehouse.revive();
     } catch (IOException e) {
@@ -96,6 +96,10 @@ public final class Warehouse implements Database, AutoCloseable {
   /// Connects to the coordinator that listens on a port.
   public Connection connect(int coordinatorPort) throws IOException, SQLException {
     return DriverManager.getConnection(url(coordinatorPort), USER, password());
+  }
+
+  public FlightSession openSession(int coordinatorPort) throws IOException {
+    return new FlightSession(coordinatorPort, USER, password());
   }
 
   public List<Integer> coordinatorPorts() throws IOException, InterruptedException {
@@ -165,11 +169,7 @@ public final class Warehouse implements Database, AutoCloseable {
 
   @Override
   public void close() {
-    Runtime.getRuntime().removeShutdownHook(stopAtExit);
-    stopOrComplain();
-  }
-
-  private void stopOrComplain() {
+    AtExit.forget(this);
     try {
       stop();
     } catch (IOException e) {

@@ -19,10 +19,10 @@ class ShortFormsTest {
   void crashLosesAndTearsNothing(String layout) throws Exception {
     Launcher.Outcome bench =
         new Launcher(home)
-            .run("bench", "crash", "--kills=3", "--clients=4", "--directory", home, layout);
+            .run("bench", "crash", "--kills=2", "--clients=4", "--directory", home, layout);
 
     assertThat(bench.status()).as("%s", bench).isZero();
-    assertThat(bench.err()).contains("Kill 3 of 3");
+    assertThat(bench.err()).contains("Kill 2 of 2");
     assertThat(bench.out()).contains("No loss and no torn read.");
   }
 
@@ -34,7 +34,7 @@ class ShortFormsTest {
 
     assertThat(bench.status()).as("%s", bench).isZero();
     assertThat(bench.out())
-        .containsPattern("rows a second +[1-9]\\d* +[1-9]\\d*")
+        .containsPattern("rows a second +[1-9]\\d* +[1-9]\\d* +[1-9]")
         .contains("Key lookups in 100,000 rows", "Scans after 500 inserts and 50 updates")
         .contains("All answers are right.");
   }

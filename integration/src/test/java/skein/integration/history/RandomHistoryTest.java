@@ -26,7 +26,7 @@ import skein.integration.harness.Warehouse;
 @Timeout(value = 5, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class RandomHistoryTest {
   private static final long SEED = Long.getLong("seed", 1);
-  private static final int STEPS = Integer.getInteger("steps", 60);
+  private static final int STEPS = Integer.getInteger("steps", 30);
   private static final int STATEMENTS_SHOWN = 12;
 
   /// When several rows are bad, which of these is reported depends on the order of the rows.

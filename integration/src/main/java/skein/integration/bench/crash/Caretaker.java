@@ -1,10 +1,8 @@
 package skein.integration.bench.crash;
 
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Random;
-import skein.integration.harness.Sql;
+import skein.integration.harness.FlightSession;
 
 /// Runs statements that move rows about and change none.
 record Caretaker(Random random) implements Job {
@@ -22,8 +20,8 @@ record Caretaker(Random random) implements Job {
           "ALTER TABLE %s SET TABLESPACE pg_default");
 
   @Override
-  public void runOnce(Connection connection) throws SQLException {
+  public void runOnce(FlightSession session) {
     String table = TABLES.get(random.nextInt(TABLES.size()));
-    Sql.execute(connection, CHORES.get(random.nextInt(CHORES.size())).replace("%s", table));
+    session.execute(CHORES.get(random.nextInt(CHORES.size())).replace("%s", table));
   }
 }

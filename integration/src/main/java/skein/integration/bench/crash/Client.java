@@ -2,18 +2,18 @@ package skein.integration.bench.crash;
 
 import com.google.common.collect.Multiset;
 import java.io.IOException;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import org.apache.arrow.flight.FlightRuntimeException;
+import skein.integration.harness.FlightSession;
 import skein.integration.harness.Sql;
 import skein.integration.harness.Warehouse;
 
 /// Repeats a job as an application would: it rolls back after a conflict, and connects again after
 /// an outage. Any other failure ends it.
 final class Client {
-  private static final Duration RECONNECT_DELAY = Duration.ofMillis(250);
+  private static final Duration RECONNECT_DELAY = Duration.ofMillis(500);
   private static final String NO_ANSWER = "no answer";
 
   /// Deadlock, serialization failure, lock timeout.
@@ -41,14 +41,12 @@ final class Client {
 
   void runUntil(BooleanSupplier isDone) throws IOException, InterruptedException {
     while (!isDone.getAsBoolean()) {
-      try (Connection connection = warehouse.connect(port)) {
+      try (FlightSession session = warehouse.openSession(port)) {
         while (!isDone.getAsBoolean()) {
-          runOnce(connection);
+          runOnce(session);
           Thread.sleep(pause);
         }
-      } catch (Violation e) {
-        throw e;
-      } catch (SQLException | RuntimeException e) {
+      } catch (FlightRuntimeException e) {
         String state = Sql.stateOf(e).orElse(NO_ANSWER);
         if (!OUTAGES.contains(state)) {
           throw new Violation("unexpected failure: " + e.getMessage());
@@ -59,16 +57,16 @@ final class Client {
     }
   }
 
-  private void runOnce(Connection connection) throws SQLException {
+  private void runOnce(FlightSession session) {
     try {
-      job.runOnce(connection);
-    } catch (SQLException | RuntimeException e) {
+      job.runOnce(session);
+    } catch (FlightRuntimeException e) {
       String state = Sql.stateOf(e).orElse(NO_ANSWER);
       if (!CONFLICTS.contains(state)) {
         throw e;
       }
       failures.add(state);
-      Sql.execute(connection, "ROLLBACK");
+      session.execute("ROLLBACK");
     }
   }
 }

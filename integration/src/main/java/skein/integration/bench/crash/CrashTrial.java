@@ -8,7 +8,6 @@ import com.google.common.collect.Multiset;
 import com.google.common.collect.TreeMultiset;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,7 +21,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
-import skein.integration.harness.Sql;
+import skein.integration.harness.FlightSession;
 import skein.integration.harness.Warehouse;
 
 /// Runs the clients, and kills and restarts processes under them.
@@ -31,8 +30,8 @@ public final class CrashTrial {
   private static final int AUDITS_BETWEEN_KILLS = 2;
   private static final int MOST_MILLIS_BEFORE_A_KILL = 1_000;
   private static final int MOST_MILLIS_DOWN = 1_000;
-  private static final Duration AUDIT_PAUSE = Duration.ofMillis(100);
-  private static final Duration CHORE_PAUSE = Duration.ofMillis(200);
+  private static final Duration AUDIT_PAUSE = Duration.ofMillis(250);
+  private static final Duration CHORE_PAUSE = Duration.ofMillis(500);
   private static final Duration STANDSTILL = Duration.ofMinutes(2);
   private static final Duration POLL_INTERVAL = Duration.ofMillis(20);
 
@@ -146,23 +145,23 @@ public final class CrashTrial {
   }
 
   /// Every client must get its answer, and no lock may outlive its transaction.
-  private void closeTheBooks() throws SQLException, IOException, InterruptedException {
+  private void closeTheBooks() throws IOException, InterruptedException {
     isEnding = true;
     await("the clients' last statements", () -> clients.stream().allMatch(Future::isDone));
-    try (Connection connection = warehouse.connect()) {
-      Sql.execute(
-          connection,
-          "SET lock_timeout = " + STANDSTILL.toMillis(),
-          "BEGIN",
-          "LOCK TABLE accounts, transfers, tellers IN EXCLUSIVE MODE",
-          "UPDATE accounts SET balance = balance",
-          "UPDATE tellers SET booked = booked",
-          "COMMIT");
-      new Auditor(ledger, /* inOneStatement= */ true).runOnce(connection);
-      List<String> repeated =
-          Sql.rows(connection, "SELECT ticket FROM transfers GROUP BY ticket HAVING count(*) > 1");
+    try (FlightSession session = warehouse.openSession(warehouse.port())) {
+      List.of(
+              "SET lock_timeout = " + STANDSTILL.toMillis(),
+              "BEGIN",
+              "LOCK TABLE accounts, transfers, tellers IN EXCLUSIVE MODE",
+              "UPDATE accounts SET balance = balance",
+              "UPDATE tellers SET booked = booked",
+              "COMMIT")
+          .forEach(session::execute);
+      new Auditor(ledger, /* inOneStatement= */ true).runOnce(session);
+      List<long[]> repeated =
+          session.integers("SELECT ticket FROM transfers GROUP BY ticket HAVING count(*) > 1");
       if (!repeated.isEmpty()) {
-        throw new Violation("a sequence repeated its values " + repeated);
+        throw new Violation("a sequence repeated the value " + repeated.getFirst()[0]);
       }
     }
   }

@@ -1,10 +1,9 @@
 package skein.integration.bench.crash;
 
-import java.sql.Connection;
-import java.sql.SQLException;
+import skein.integration.harness.FlightSession;
 
 /// What a [Client] does over and over.
 interface Job {
-  /// After a failure, the connection may be in a transaction.
-  void runOnce(Connection connection) throws SQLException;
+  /// After a failure, the session may be in a transaction.
+  void runOnce(FlightSession session);
 }

@@ -5,8 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Throwables;
 import com.google.common.primitives.ImmutableLongArray;
 import java.io.IOException;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,32 +13,27 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongFunction;
 import java.util.function.LongPredicate;
 import skein.integration.harness.Database;
 
-/// Connections that run one prepared write at once, each call in a transaction of its own. Their
-/// calls are numbered from 1, without gaps.
+/// Connections that run the same write at once, each call in a transaction of its own. Their calls
+/// are numbered from 1, without gaps.
 final class Clients implements AutoCloseable {
-  interface Binder {
-    void bind(PreparedStatement statement, long number) throws SQLException;
-  }
-
-  /// A statement that writes one row.
-  record Write(String sql, Binder binder) {}
+  /// A statement that writes one row, and its parameters for each call's number.
+  record Write(String sql, LongFunction<long[]> parameters) {}
 
   private final Database database;
   private final Write write;
-  private final List<Connection> connections = new ArrayList<>();
-  private final List<PreparedStatement> statements = new ArrayList<>();
+  private final List<Route.Writer> writers = new ArrayList<>();
   private final AtomicLong calls = new AtomicLong();
   private volatile boolean hasFailed;
 
-  Clients(Database database, int count, Write write) throws IOException, SQLException {
-    this.database = database;
+  Clients(Route route, int count, Write write) throws IOException, SQLException {
+    this.database = route.database();
     this.write = write;
-    while (connections.size() < count) {
-      connections.add(database.connect());
-      statements.add(connections.getLast().prepareStatement(write.sql()));
+    while (writers.size() < count) {
+      writers.add(route.open(write.sql()));
     }
   }
 
@@ -61,9 +54,9 @@ final class Clients implements AutoCloseable {
   /// @param goesOn takes the number of the last call
   private ImmutableLongArray run(LongPredicate goesOn) throws SQLException, InterruptedException {
     var nanos = ImmutableLongArray.builder();
-    try (var threads = Executors.newCachedThreadPool()) {
+    try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
       List<Future<ImmutableLongArray>> clients =
-          statements.stream().map(each -> threads.submit(() -> repeat(each, goesOn))).toList();
+          writers.stream().map(each -> threads.submit(() -> repeat(each, goesOn))).toList();
       for (Future<ImmutableLongArray> client : clients) {
         nanos.addAll(client.get());
       }
@@ -75,15 +68,14 @@ final class Clients implements AutoCloseable {
     return nanos.build();
   }
 
-  private ImmutableLongArray repeat(PreparedStatement statement, LongPredicate goesOn)
-      throws SQLException {
+  private ImmutableLongArray repeat(Route.Writer writer, LongPredicate goesOn) throws SQLException {
     var nanos = ImmutableLongArray.builder();
     try {
       for (long last = calls.get(); !hasFailed && goesOn.test(last); last = calls.get()) {
         if (calls.compareAndSet(last, last + 1)) {
           long started = System.nanoTime();
-          write.binder().bind(statement, last + 1);
-          Report.checkAnswer(database, write.sql(), statement.executeUpdate(), 1);
+          long written = writer.write(write.parameters().apply(last + 1));
+          Report.checkAnswer(database, write.sql(), written, 1L);
           nanos.add(System.nanoTime() - started);
         }
       }
@@ -96,11 +88,8 @@ final class Clients implements AutoCloseable {
 
   @Override
   public void close() throws SQLException {
-    for (PreparedStatement statement : statements) {
-      statement.close();
-    }
-    for (Connection connection : connections) {
-      connection.close();
+    for (Route.Writer writer : writers) {
+      writer.close();
     }
   }
 }

@@ -12,7 +12,7 @@ import skein.integration.harness.Database;
 import skein.integration.harness.Sql;
 
 /// The rate at which clients insert single rows into a table with a primary key.
-public record Inserts(int clientCount, Schedule schedule, Report report) {
+public record Inserts(int clientCount, List<Protocol> protocols, Schedule schedule, Report report) {
   private static final double LEAST_SHARE_OF_PEER = 0.5;
   private static final Orders ORDERS = new Orders("inserted");
 
@@ -33,29 +33,33 @@ public record Inserts(int clientCount, Schedule schedule, Report report) {
 
   public void run(List<Database> databases) throws IOException, SQLException, InterruptedException {
     var results = new ArrayList<Result>();
-    for (Database database : databases) {
-      results.add(measure(database));
+    List<Route> routes =
+        databases.stream().flatMap(each -> Route.to(each, protocols).stream()).toList();
+    for (Route route : routes) {
+      results.add(measure(route));
     }
-    report.heading("Single-row inserts by " + clientCount + " clients");
+    report.heading(
+        "Single-row inserts by " + clientCount + " clients", routes.stream().map(Route::name));
     report.row("rows a second", 0, results, Result::rowsPerSecond);
     report.row("median (ms)", 2, results, result -> result.millisAt(50));
     report.row("99th percentile (ms)", 2, results, result -> result.millisAt(99));
     report.row("server's CPU for a row (µs)", 0, results, r -> r.microsPerRow(r.serverCpu));
-    report.row("driver's CPU for a row (µs)", 0, results, r -> r.microsPerRow(r.clientCpu));
-    if (results.size() > 1) {
-      double share = results.getFirst().rowsPerSecond() / results.getLast().rowsPerSecond();
+    report.row("client's CPU for a row (µs)", 0, results, r -> r.microsPerRow(r.clientCpu));
+    for (int i = 0; databases.size() > 1 && i < routes.size() - 1; i++) {
+      double share = results.get(i).rowsPerSecond() / results.getLast().rowsPerSecond();
       report.target(
-          "at least " + LEAST_SHARE_OF_PEER + " of PostgreSQL's rate",
+          routes.get(i).name() + " reaches " + LEAST_SHARE_OF_PEER + " of PostgreSQL's rate",
           share,
           share >= LEAST_SHARE_OF_PEER);
     }
     report.endPart();
   }
 
-  private Result measure(Database database) throws IOException, SQLException, InterruptedException {
-    report.progress("inserting", database);
+  private Result measure(Route route) throws IOException, SQLException, InterruptedException {
+    Database database = route.database();
+    report.progress("inserting as " + route.name(), database);
     ORDERS.create(database);
-    try (var clients = new Clients(database, clientCount, ORDERS.insert())) {
+    try (var clients = new Clients(route, clientCount, ORDERS.insert())) {
       List<ProcessHandle> server = database.processes();
       List<ProcessHandle> client = List.of(ProcessHandle.current());
       clients.runFor(schedule.warmup());

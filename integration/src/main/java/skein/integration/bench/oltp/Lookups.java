@@ -41,7 +41,9 @@ public record Lookups(int rowCount, Schedule schedule, Report report) {
         results.add(measure(database, connection));
       }
     }
-    report.heading(String.format(Locale.ROOT, "Key lookups in %,d rows (median ms)", rowCount));
+    report.heading(
+        String.format(Locale.ROOT, "Key lookups in %,d rows (median ms)", rowCount),
+        databases.stream().map(Database::name));
     report.row("SELECT 1", 3, results, Result::one);
     report.row("lookup", 3, results, Result::lookup);
     report.row("prepared SELECT 1", 3, results, Result::preparedOne);

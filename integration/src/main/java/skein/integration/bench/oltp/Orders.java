@@ -29,19 +29,14 @@ record Orders(String table) {
   /// Inserts the row whose id is the call's number.
   Clients.Write insert() {
     return new Clients.Write(
-        "INSERT INTO " + table + " VALUES (?, ?, ?, ?)",
-        (statement, id) -> {
-          statement.setLong(1, id);
-          statement.setInt(2, (int) (id % CUSTOMERS));
-          statement.setLong(3, id * SCATTER % AMOUNTS);
-          statement.setString(4, "placed");
-        });
+        "INSERT INTO " + table + " VALUES (?, ?, ?, 'placed')",
+        id -> new long[] {id, id % CUSTOMERS, id * SCATTER % AMOUNTS});
   }
 
   Clients.Write update() {
     return new Clients.Write(
         "UPDATE " + table + " SET amount = amount + 1, status = 'shipped' WHERE id = ?",
-        (statement, number) -> statement.setLong(1, number * UPDATE_STRIDE));
+        number -> new long[] {number * UPDATE_STRIDE});
   }
 
   /// Loads the rows that [#insert] and then [#update] leave.

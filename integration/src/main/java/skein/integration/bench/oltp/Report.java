@@ -9,17 +9,17 @@ import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.integration.harness.Database;
 
-/// Prints figures as they come, with a column for each database.
-public record Report(List<Database> databases, PrintWriter out, PrintWriter err) {
+/// Prints figures as they come.
+public record Report(PrintWriter out, PrintWriter err) {
   void progress(String doing, Database database) {
     err.println(database.name() + ": " + doing);
   }
 
-  void heading(String title) {
-    line(title, databases.stream().map(Database::name));
+  void heading(String title, Stream<String> columns) {
+    line(title, columns);
   }
 
-  /// Prints one figure of each database's result.
+  /// Prints one figure of each column's result.
   <T> void row(String name, int decimals, List<T> results, ToDoubleFunction<T> figure) {
     line("  " + name, results.stream().map(each -> round(figure.applyAsDouble(each), decimals)));
   }
@@ -46,8 +46,8 @@ public record Report(List<Database> databases, PrintWriter out, PrintWriter err)
   }
 
   private void line(String name, Stream<String> cells) {
-    out.printf("%-52s", name);
-    cells.forEach(cell -> out.printf("%12s", cell));
+    out.printf("%-50s", name);
+    cells.forEach(cell -> out.printf("%17s", cell));
     out.println();
   }
 

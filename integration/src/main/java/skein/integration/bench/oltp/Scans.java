@@ -14,7 +14,12 @@ import skein.integration.harness.Sql;
 /// Whether a table that was written row by row is scanned as fast as the same rows loaded in bulk.
 /// Nothing but the database's own background work tidies it.
 public record Scans(
-    int rowCount, int clientCount, Duration rest, Schedule schedule, Report report) {
+    int rowCount,
+    int clientCount,
+    Protocol protocol,
+    Duration rest,
+    Schedule schedule,
+    Report report) {
   private static final double MOST_RATIO = 1.2;
   private static final Orders WRITTEN = new Orders("written");
   private static final Orders LOADED = new Orders("loaded");
@@ -57,7 +62,8 @@ public record Scans(
       results.add(measure(database));
     }
     report.heading(
-        String.format(Locale.ROOT, "Scans after %,d inserts and %,d updates", rowCount, updates()));
+        String.format(Locale.ROOT, "Scans after %,d inserts and %,d updates", rowCount, updates()),
+        databases.stream().map(Database::name));
     report.row("inserts a second", 0, results, Result::insertsPerSecond);
     report.row("updates a second", 0, results, Result::updatesPerSecond);
     for (Query query : QUERIES) {
@@ -100,7 +106,8 @@ public record Scans(
   /// Returns the calls a second.
   private double write(Database database, Clients.Write write, int calls)
       throws IOException, SQLException, InterruptedException {
-    try (var clients = new Clients(database, clientCount, write)) {
+    try (var clients =
+        new Clients(Route.to(database, List.of(protocol)).getFirst(), clientCount, write)) {
       var stopwatch = Stopwatch.createStarted();
       clients.runUpTo(calls);
       return calls * 1e9 / stopwatch.elapsed().toNanos();
