@@ -3,6 +3,7 @@ package skein.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.util.List;
 import java.util.Random;
 import java.util.TreeSet;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -12,21 +13,23 @@ import skein.core.error.SqlError;
 import skein.storage.FaultyDisk.Fault;
 
 class CrashTest {
-  private static final int STEPS = 32;
+  private static final int STEPS = 12;
 
   @ParameterizedTest
   @CsvSource({"CUT, 1", "CUT, 2", "ERROR, 1", "ERROR, 3"})
   void survivesAFaultAtEachCall(Fault fault, long seed) throws IOException {
     var failedCalls = new TreeSet<String>();
+    var failedSteps = new TreeSet<String>();
     for (int call = 1; ; call++) {
       var history = new History(seed, call);
       history.disk.failAt(call, fault);
-      run(history, STEPS);
+      run(history, STEPS, history::everyKindOfStep);
       String failedCall = history.disk.failedCall();
       if (failedCall == null) {
         break;
       }
       failedCalls.add(failedCall);
+      failedSteps.addAll(history.disk.failedIn());
       try {
         recoverAndCheck(history, fault, failedCall, call);
       } catch (AssertionError | RuntimeException e) {
@@ -35,6 +38,21 @@ class CrashTest {
     }
     assertThat(failedCalls)
         .contains("append", "write", "sync", "rename", "delete", "read", "syncDirectory");
+    assertThat(
+            List.of(
+                "recover",
+                "prepare",
+                "sync",
+                "flushStash",
+                "copyChosen",
+                "catchUp",
+                "checkpoint",
+                "vacuum",
+                "cluster",
+                "demote",
+                "promote",
+                "index"))
+        .allMatch(failedSteps::contains);
   }
 
   private static void recoverAndCheck(History history, Fault fault, String failedCall, int call)
@@ -68,7 +86,7 @@ class CrashTest {
       // Short lives end during recovery itself.
       int calls = random.nextInt(1, random.nextInt(3) == 0 ? 15 : 600);
       history.disk.failAt(calls, random.nextBoolean() ? Fault.CUT : Fault.ERROR);
-      run(history, 20);
+      run(history, 20, () -> {});
       if (random.nextInt(4) == 0) {
         history.close();
       }
@@ -98,12 +116,13 @@ class CrashTest {
   }
 
   /// Stops at the first error, which must be the injected one.
-  private static void run(History history, int steps) {
+  private static void run(History history, int steps, Runnable ending) {
     try {
       history.open();
       for (int step = 0; step < steps; step++) {
         history.step();
       }
+      ending.run();
     } catch (SqlError e) {
       assertThat(e).hasMessageStartingWith("[58030]").hasMessageContaining("injected fault");
     }

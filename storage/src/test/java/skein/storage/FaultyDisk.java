@@ -10,9 +10,11 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +49,7 @@ final class FaultyDisk implements Disk {
   private Fault fault = Fault.ERROR;
   private long callsUntilFault = Long.MAX_VALUE;
   private @Nullable String failedCall;
+  private final Set<String> failedIn = new HashSet<>();
   private int syncCount;
   private int openFiles;
   private int mostOpenFiles;
@@ -76,6 +79,11 @@ final class FaultyDisk implements Disk {
 
   synchronized @Nullable String failedCall() {
     return failedCall;
+  }
+
+  /// The names of the methods that were running when a call failed.
+  synchronized Set<String> failedIn() {
+    return Set.copyOf(failedIn);
   }
 
   synchronized int syncCount() {
@@ -249,6 +257,7 @@ final class FaultyDisk implements Disk {
     callsUntilFault--;
     if (callsUntilFault == 0) {
       failedCall = name;
+      StackWalker.getInstance().forEach(frame -> failedIn.add(frame.getMethodName()));
       if (random.nextBoolean()) {
         effect.run();
       }

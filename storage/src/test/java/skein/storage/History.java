@@ -135,6 +135,34 @@ final class History {
     }
   }
 
+  /// Takes the rarer steps for certain, each with rows to work on.
+  void everyKindOfStep() {
+    Table table = tables.getFirst();
+    List<Runnable> steps =
+        List.of(
+            () -> shard.maintenance().catchUp(Duration.ZERO),
+            () -> shard.vacuum(table, false, new Cancellation()),
+            () -> shard.cluster(table, List.of(Rows.NAME.id()), new Cancellation()),
+            () -> objects.demote(shard, table),
+            () -> objects.promote(shard, table),
+            () -> shard.checkpoint());
+    for (Runnable step : steps) {
+      var write = new Write("t" + nextId++);
+      writes.put(write.name, write);
+      ShardTransaction transaction = shard.begin(write.name);
+      do {
+        command(write, transaction, table);
+      } while (write.ids(table, Command::added).count() < 20
+          || write.ids(table, Command::deleted).findAny().isEmpty());
+      prepare(write);
+      write.timestamp = ++clock;
+      finish(write);
+      floor = clock;
+      shard.advanceFloor(floor);
+      step.run();
+    }
+  }
+
   private void transact() {
     var write = new Write("t" + nextId++);
     writes.put(write.name, write);
@@ -151,10 +179,7 @@ final class History {
     }
     int fate = random.nextInt(12);
     if (fate > 0) {
-      write.mayBeInDoubt = true;
-      shard.prepare(write.name);
-      write.mustBeInDoubt =
-          write.commands.stream().anyMatch(done -> done.added().size() + done.deleted().size() > 0);
+      prepare(write);
     }
     if (fate > 2) {
       write.timestamp = ++clock;
@@ -216,6 +241,13 @@ final class History {
                 .map(id -> held.contains(id) ? RowClaim.Outcome.SKIPPED : RowClaim.Outcome.WON)
                 .toList());
     deleted.addAll(Sets.difference(victims.keySet(), held));
+  }
+
+  private void prepare(Write write) {
+    write.mayBeInDoubt = true;
+    shard.prepare(write.name);
+    write.mustBeInDoubt =
+        write.commands.stream().anyMatch(done -> done.added().size() + done.deleted().size() > 0);
   }
 
   private boolean isDecided(String name) {

@@ -10,6 +10,7 @@ import skein.core.catalog.Column;
 import skein.core.plan.SortKey;
 import skein.core.type.SqlType;
 import skein.core.value.Datum;
+import skein.core.value.Int128;
 import skein.core.value.ValueOrder;
 import skein.engine.block.RowGroup;
 import skein.engine.hash.DistributionHash;
@@ -132,6 +133,15 @@ final class Entries {
   int lowerBound(Batch entries, List<Datum> values) {
     int low = 0;
     int high = entries.rowCount();
+    if (values.size() == 1
+        && ValueOrder.isByBits(types.getFirst().kind())
+        && values.getFirst() instanceof Int128 value
+        && value.fitsLong()
+        && entries.column(0) instanceof FixedVector keys
+        && keys.highs() == null
+        && keys.nulls() == null) {
+      return lowerBound(keys.values(), high, value.low());
+    }
     while (low < high) {
       int middle = (low + high) >>> 1;
       if (compare(entries, middle, values) < 0) {
@@ -141,5 +151,14 @@ final class Entries {
       }
     }
     return low;
+  }
+
+  /// The usual key, which a lookup searches for once in each part.
+  private static int lowerBound(long[] keys, int count, long key) {
+    int found = Arrays.binarySearch(keys, 0, count, key);
+    while (found > 0 && keys[found - 1] == key) {
+      found = Arrays.binarySearch(keys, 0, found, key);
+    }
+    return found >= 0 ? found : -found - 1;
   }
 }

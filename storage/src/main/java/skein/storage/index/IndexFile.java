@@ -4,9 +4,11 @@ import java.io.ByteArrayOutputStream;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import skein.core.catalog.ColumnEncoding;
 import skein.core.catalog.Compression;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
+import skein.core.type.SqlType;
 import skein.engine.block.RowGroup;
 import skein.engine.vector.Batch;
 import skein.storage.disk.Checksum;
@@ -29,7 +31,6 @@ final class IndexFile {
   private final Entries entries;
   private final IndexCache cache;
   private final Runnable onDamage;
-  private final long fileBytes;
 
   /// Where each section starts, and where the last ends. The Bloom filters follow the pages.
   private final long[] offsets;
@@ -43,14 +44,12 @@ final class IndexFile {
       Entries entries,
       IndexCache cache,
       Runnable onDamage,
-      long fileBytes,
       ByteInput footer) {
     this.directory = directory;
     this.name = name;
     this.entries = entries;
     this.cache = cache;
     this.onDamage = onDamage;
-    this.fileBytes = fileBytes;
     this.checksums = new int[footer.readCount(footer.remaining())];
     this.offsets = new long[checksums.length + 1];
     for (int section = 0; section < checksums.length; section++) {
@@ -86,7 +85,7 @@ final class IndexFile {
     }
     byte[] footer = directory.read(name, size - TRAILER_BYTES - footerBytes, footerBytes);
     return Checksum.of(footer) == footerChecksum
-        ? new IndexFile(directory, name, entries, cache, onDamage, size, new ByteInput(footer))
+        ? new IndexFile(directory, name, entries, cache, onDamage, new ByteInput(footer))
         : null;
   }
 
@@ -125,10 +124,6 @@ final class IndexFile {
 
   RowIndex index() {
     return index;
-  }
-
-  long fileBytes() {
-    return fileBytes;
   }
 
   void evict() {
@@ -172,10 +167,13 @@ final class IndexFile {
     var out = new ByteOutput(rows.rowCount());
     out.writeUnsigned(rows.rowCount());
     for (int column = 0; column < entries.types().size(); column++) {
+      SqlType type = entries.types().get(column);
+      // Sorted numbers pack well, and choosing for each small page would cost more than the sort.
+      List<ColumnEncoding> chain =
+          ColumnEncoding.BITPACK.suits(type.kind()) ? List.of(ColumnEncoding.BITPACK) : List.of();
       out.writeSized(
           BlockCodec.encode(
-              DenseColumn.of(entries.types().get(column), rows.column(column), rows.rowCount()),
-              Compression.LOW));
+              DenseColumn.of(type, rows.column(column), rows.rowCount()), Compression.LOW, chain));
     }
     return out.toArray();
   }

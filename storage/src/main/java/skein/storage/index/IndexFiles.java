@@ -91,11 +91,6 @@ public final class IndexFiles {
     open.values().forEach(IndexFile::evict);
   }
 
-  /// The size of those that have been used since the shard was opened.
-  public long sizeBytes() {
-    return open.values().stream().mapToLong(IndexFile::fileBytes).sum();
-  }
-
   private IndexFile openOrBuild(IndexKey key) {
     String name = fileName(key.name());
     var entries = new Entries(key);
