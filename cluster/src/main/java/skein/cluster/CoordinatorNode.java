@@ -1,5 +1,7 @@
 package skein.cluster;
 
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.Queue;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
@@ -37,7 +39,7 @@ public final class CoordinatorNode implements AutoCloseable {
   private final Snapshots snapshots;
   private final AtomicReference<@Nullable Owner> owner = new AtomicReference<>();
   private final Set<String> committing = ConcurrentHashMap.newKeySet();
-  private final Set<String> finished = ConcurrentHashMap.newKeySet();
+  private final Queue<String> finished = new ConcurrentLinkedQueue<>();
   private final Set<Long> maybeUncommitted = ConcurrentHashMap.newKeySet();
   private final Object idLock = new Object();
   private final Membership membership;
@@ -56,7 +58,7 @@ public final class CoordinatorNode implements AutoCloseable {
         new Membership(
             store,
             Node.thisProcess(Node.Role.COORDINATOR, -1, name, address),
-            lease -> owner.set(new Owner(store, lease, snapshots.floor())));
+            lease -> owner.set(new Owner(store, lease, snapshots.floor(), finished)));
     tidier = new Periodic("skein-tidy", TIDY_PAUSE, this::tidy);
   }
 
@@ -171,8 +173,7 @@ public final class CoordinatorNode implements AutoCloseable {
   /// Raises this coordinator's floor and removes from the store what nobody needs any more. It also
   /// runs by itself every few seconds.
   public synchronized void tidy() {
-    deleteFinishedRecords();
-    deleteUncommitted();
+    owner().deleteFinished(); deleteUncommitted();
     cluster.sequences().releaseIdle();
     raiseFloor();
     long floor = cluster.floor();
@@ -184,12 +185,7 @@ public final class CoordinatorNode implements AutoCloseable {
     catalogLog.discardAbandoned(this::hasEnded);
   }
 
-  private void deleteFinishedRecords() {
-    List<String> transactions = List.copyOf(finished);
-    Write.inGroups(transactions.stream().map(name -> Write.delete(Keys.COMMITS + name)).toList())
-        .forEach(store::write);
-    transactions.forEach(finished::remove);
-  }
+  
 
   private void deleteUncommitted() {
     List<Long> ids = List.copyOf(maybeUncommitted);

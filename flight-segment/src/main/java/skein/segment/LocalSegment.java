@@ -1,5 +1,11 @@
 package skein.segment;
 
+import java.util.Collections;
+import skein.engine.vector.Batch;
+import org.jspecify.annotations.Nullable;
+import java.util.function.IntFunction;
+import skein.engine.pipeline.BatchSink;
+import skein.core.value.Datum;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -33,7 +39,9 @@ import skein.storage.TableInfo;
 /// Does what is asked of this process's segment, whether a caller in the process or its Flight
 /// service asks.
 final class LocalSegment implements SegmentClient, AutoCloseable {
-  private final SegmentNode node;
+  private static final BatchSink DISCARD = () -> _ -> true;
+
+private final SegmentNode node;
   private final Shards shards;
   private final Participant participant;
   private final Upkeep upkeep;
@@ -120,13 +128,15 @@ final class LocalSegment implements SegmentClient, AutoCloseable {
     run.locks().forEach(lock -> locking.tables().acquire(lock, waiter, query.snapshot(), false));
     try (var access = new ShardAccess(node.id(), shards, participant, locking.waits(), run)) {
       SequenceAccess sequences = runner.sequences(query);
-      List<SliceMetrics> metrics =
-          runner.run(query, run.slices(), access, sequences, () -> _ -> true, cancellation);
-      return new Request.Ran(metrics, access.writtenRows(), sequences.given());
+      List<List<@Nullable Datum>> answer = Collections.synchronizedList(new ArrayList<>());
+IntFunction<BatchSink> results = slice -> slice == run.answering() ? collecting(answer) : DISCARD;
+List<SliceMetrics> metrics = runner.run(query, run.slices(), access, sequences, results, cancellation); return new Request.Ran(query.measured() ? metrics : List.of(), answer, access.writtenRows(), sequences.given());
     }
   }
 
-  private void lock(Request.Lock order, Cancellation cancellation) {
+  private static BatchSink collecting(List<List<@Nullable Datum>> rows) { return () -> batch -> { Batch kept = batch.copy(); for (int row = 0; row < kept.rowCount(); row++) { rows.add(kept.row(row)); } return true; }; }
+
+private void lock(Request.Lock order, Cancellation cancellation) {
     var waiter = new Waiter(order.command(), order.timeoutMillis(), cancellation);
     var _ =
         participant.work(

@@ -1,5 +1,6 @@
 package skein.cluster.store;
 
+import java.util.Objects;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -48,6 +49,7 @@ final class SqliteFile implements AutoCloseable {
     config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
     config.enableFullSync(true);
     config.setBusyTimeout(0);
+config.setGetGeneratedKeys(false);
     try {
       createPrivately(path);
       Connection connection = config.createConnection("jdbc:sqlite:" + path.toUri());
@@ -78,7 +80,7 @@ final class SqliteFile implements AutoCloseable {
         statement.executeUpdate(
             """
             CREATE TABLE entries (key TEXT PRIMARY KEY, value BLOB NOT NULL,
-                                  created INTEGER NOT NULL, modified INTEGER NOT NULL);
+                                  created INTEGER NOT NULL, modified INTEGER NOT NULL) WITHOUT ROWID;
             CREATE TABLE clock (revision INTEGER NOT NULL);
             INSERT INTO clock VALUES (1);
             PRAGMA user_version = %d
@@ -104,7 +106,8 @@ final class SqliteFile implements AutoCloseable {
         entries.add(
             new Entry(rows.getString(1), rows.getBytes(2), rows.getLong(3), rows.getLong(4)));
       }
-      return new History(queryLong("SELECT revision FROM clock"), entries);
+      long clock = queryLong("SELECT revision FROM clock");
+return new History(entries.stream().mapToLong(Entry::modRevision).reduce(clock, Math::max), entries);
     } catch (SQLException e) {
       throw failure(path, e);
     }
@@ -126,8 +129,8 @@ final class SqliteFile implements AutoCloseable {
           put.executeUpdate();
         }
       }
-      tick.setLong(1, revision);
-      tick.executeUpdate();
+      // A put records the revision by itself, which spares a page.
+if (changes.values().stream().allMatch(Objects::isNull)) { tick.setLong(1, revision); tick.executeUpdate(); }
       connection.commit();
     } catch (SQLException e) {
       throw failure(path, e);

@@ -1,5 +1,6 @@
 package skein.segment.client;
 
+import skein.core.value.Datum;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -29,13 +30,13 @@ public sealed interface Request<R extends Record> {
 
   /// Runs the segment's slices of a query.
   ///
+  /// @param answering the slice whose rows go in the reply, or [Topology#NONE]
   /// @param command null outside a transaction
   /// @param mayWrite whether the slices may change or lock rows
   /// @param locks to take first; outside a transaction they are only waited for
   record Run(
       QuerySpec query,
-      List<Slice> slices,
-      @Nullable Command command,
+      List<Slice> slices, int answering, @Nullable Command command,
       boolean mayWrite,
       List<LockRequest> locks)
       implements Request<Ran> {
@@ -46,7 +47,7 @@ public sealed interface Request<R extends Record> {
   }
 
   /// @param writtenRows how many were inserted and deleted, by the id of their table
-  record Ran(List<SliceMetrics> metrics, Map<Long, Long> writtenRows, SequenceValues sequences) {}
+  record Ran(List<SliceMetrics> metrics, List<List<@Nullable Datum>> answer, Map<Long, Long> writtenRows, SequenceValues sequences) {}
 
   /// Takes table locks, one after the other.
   ///

@@ -1,5 +1,7 @@
 package skein.segment.dispatch;
 
+import java.util.TreeMap;
+import java.util.SortedMap;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import java.util.ArrayList;
@@ -47,7 +49,16 @@ record Layout(List<Slice> slices, Topology topology) {
     return layout;
   }
 
-  private static List<Integer> processesOf(Slice slice, ShardMap shardMap) {
+  /// Takes a slice's motion away, so that its rows stay with the processes that run it.
+void keepRowsOf(int sliceId) { Slice slice = slices.get(sliceId);
+slices.set(sliceId, new Slice(sliceId, slice.root(), slice.placement(), new Slice.Motion.Result()));
+topology.consumers().set(sliceId, Topology.NONE); }
+
+SortedMap<Integer, List<Slice>> slicesByProcess() { var shares = new TreeMap<Integer, List<Slice>>();
+for (Slice slice : slices) { for (int process : topology.processesOf(slice.id())) { shares.computeIfAbsent(process, _ -> new ArrayList<>()).add(slice); } }
+return shares; }
+
+private static List<Integer> processesOf(Slice slice, ShardMap shardMap) {
     return switch (slice.placement()) {
       case Slice.Placement.Coordinator _ -> List.of(MotionId.COORDINATOR);
       case Slice.Placement.OneSegment(int shard) -> List.of(shardMap.primaryOf(shard));

@@ -1,9 +1,11 @@
 package skein.segment.dispatch;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.SortedMap;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +13,9 @@ import skein.cluster.Sequences;
 import skein.core.plan.PlanNode;
 import skein.core.plan.Slice;
 import skein.core.plan.SliceMetrics;
+import skein.core.value.Datum;
 import skein.engine.function.SequenceAccess;
+import skein.engine.function.SequenceValues;
 import skein.engine.memory.MemoryBudget;
 import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.BatchSource;
@@ -21,6 +25,7 @@ import skein.segment.client.LockRequest;
 import skein.segment.client.QuerySpec;
 import skein.segment.client.Request;
 import skein.segment.client.SegmentClients;
+import skein.segment.client.Topology;
 import skein.segment.motion.MotionId;
 import skein.segment.slice.LocalData;
 import skein.segment.slice.SliceRunner;
@@ -42,6 +47,8 @@ final class PlanLauncher {
     this.runner = new SliceRunner(MotionId.COORDINATOR, segments, sequences, memory);
   }
 
+  /// Returns the slices' metrics, which are complete only if the run is measured.
+  ///
   /// @param locks what each segment locks before it starts
   List<SliceMetrics> run(
       Launch launch,
@@ -51,51 +58,60 @@ final class PlanLauncher {
       Writes writes) {
     Execution execution = launch.execution();
     execution.cancellation().check();
-    var query =
-        new QuerySpec(
-            queryPrefix + lastQuery.incrementAndGet(),
-            launch.layout().topology(),
-            execution.snapshot().shardMap(),
-            execution.snapshot().timestamp(),
-            execution.settings(),
-            execution.nowMicros(),
-            execution.measured(),
-            execution.snapshot().lastSequenceSet(),
-            execution.sequences().get());
-    // Sorted, so that the coordinator and its top slice come first and get the calling thread.
-    var slicesByProcess = new TreeMap<Integer, List<Slice>>();
-    for (Slice slice : launch.layout().slices()) {
-      for (int process : query.topology().processesOf(slice.id())) {
-        slicesByProcess.computeIfAbsent(process, _ -> new ArrayList<>()).add(slice);
-      }
+    QuerySpec query = describe(launch);
+    ShortAnswer answer = launch.shortAnswer();
+    SortedMap<Integer, List<Slice>> shares = launch.layout().slicesByProcess();
+    if (answer != null) {
+      shares.remove(MotionId.COORDINATOR);
     }
-    List<List<SliceMetrics>> metrics =
+    // The coordinator and its top slice come first, and so get the calling thread.
+    List<Request.Ran> replies =
         Fanout.map(
-            List.copyOf(slicesByProcess.entrySet()),
+            List.copyOf(shares.keySet()),
             execution.cancellation(),
-            share -> {
-              int process = share.getKey();
+            process -> {
+              List<Slice> slices = requireNonNull(shares.get(process));
               if (process == MotionId.COORDINATOR) {
-                return runHere(query, share.getValue(), execution, result);
+                return runHere(query, slices, execution, result);
               }
               boolean mayWrite = launch.footprint().writingSegments().contains(process);
-              var request = new Request.Run(query, share.getValue(), command, mayWrite, locks);
+              int answering = answer == null ? Topology.NONE : answer.sliceId();
+              var request = new Request.Run(query, slices, answering, command, mayWrite, locks);
               Request.Ran reply =
                   segments
                       .of(query.shardMap().segments().get(process))
                       .call(request, execution.cancellation());
               writes.wrote(process, reply.writtenRows());
               execution.remember(reply.sequences());
-              return reply.metrics();
+              return reply;
             });
+    if (answer != null) {
+      var rows = new ArrayList<List<@Nullable Datum>>();
+      replies.forEach(reply -> rows.addAll(reply.answer()));
+      return runHere(query, List.of(answer.topOver(rows)), execution, result).metrics();
+    }
     int plannedSlices = execution.plan().slices().size();
-    return metrics.stream()
-        .flatMap(List::stream)
+    return replies.stream()
+        .flatMap(reply -> reply.metrics().stream())
         .filter(slice -> slice.sliceId() < plannedSlices)
         .toList();
   }
 
-  private List<SliceMetrics> runHere(
+  private QuerySpec describe(Launch launch) {
+    Execution execution = launch.execution();
+    return new QuerySpec(
+        queryPrefix + lastQuery.incrementAndGet(),
+        launch.layout().topology(),
+        execution.snapshot().shardMap(),
+        execution.snapshot().timestamp(),
+        execution.settings(),
+        execution.nowMicros(),
+        execution.measured(),
+        execution.snapshot().lastSequenceSet(),
+        execution.sequences().get());
+  }
+
+  private Request.Ran runHere(
       QuerySpec query, List<Slice> slices, Execution execution, BatchSink result) {
     var data =
         new LocalData() {
@@ -106,7 +122,9 @@ final class PlanLauncher {
         };
     SequenceAccess sequences = runner.sequences(query);
     try {
-      return runner.run(query, slices, data, sequences, result, execution.cancellation());
+      List<SliceMetrics> metrics =
+          runner.run(query, slices, data, sequences, _ -> result, execution.cancellation());
+      return new Request.Ran(metrics, List.of(), Map.of(), SequenceValues.NONE);
     } finally {
       execution.remember(sequences.given());
     }

@@ -1,5 +1,6 @@
 package skein.segment.slice;
 
+import java.util.function.IntFunction;
 import java.util.List;
 import java.util.Optional;
 import skein.cluster.Sequences;
@@ -51,13 +52,13 @@ public final class SliceRunner {
   /// Runs `slices` side by side, the first on this thread, and returns when all have stopped and
   /// their memory is free. The first failure cancels `cancellation`.
   ///
-  /// @param result takes the rows of the slices that send theirs to no other
+  /// @param results by id, for the slices that send their rows to no other
   public List<SliceMetrics> run(
       QuerySpec query,
       List<Slice> slices,
       LocalData data,
       SequenceAccess sequenceAccess,
-      BatchSink result,
+      IntFunction<BatchSink> results,
       Cancellation cancellation) {
     try (MemoryAccount account = memory.openAccount()) {
       return Fanout.map(
@@ -73,7 +74,7 @@ public final class SliceRunner {
                         new Cancellation(),
                         sequenceAccess);
                 return new SliceInstance(this, query, slice, data, context)
-                    .run(result, cancellation);
+                    .run(results.apply(slice.id()), cancellation);
               })
           .stream()
           .flatMap(Optional::stream)
