@@ -1,7 +1,5 @@
 package skein.cluster;
 
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.Queue;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
@@ -10,8 +8,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -173,7 +173,8 @@ public final class CoordinatorNode implements AutoCloseable {
   /// Raises this coordinator's floor and removes from the store what nobody needs any more. It also
   /// runs by itself every few seconds.
   public synchronized void tidy() {
-    owner().deleteFinished(); deleteUncommitted();
+    owner().deleteFinished();
+    deleteUncommitted();
     cluster.sequences().releaseIdle();
     raiseFloor();
     long floor = cluster.floor();
@@ -184,8 +185,6 @@ public final class CoordinatorNode implements AutoCloseable {
     }
     catalogLog.discardAbandoned(this::hasEnded);
   }
-
-  
 
   private void deleteUncommitted() {
     List<Long> ids = List.copyOf(maybeUncommitted);

@@ -1,12 +1,12 @@
 package skein.cluster;
-import java.util.Queue;
-import java.util.ArrayList;
-import com.google.common.collect.Lists;
 
+import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ final class Owner {
 
   private final MetaStore store;
   private final long lease;
-private final Queue<String> finished;
+  private final Queue<String> finished;
   private final String id = UUID.randomUUID().toString().replace("-", "");
   private final String sequenceKey = Keys.OWNERS + id;
   private final AtomicLong lastTransaction = new AtomicLong();
@@ -36,7 +36,8 @@ private final Queue<String> finished;
   private volatile boolean lost;
 
   /// @param finished transactions whose records may go; commits delete them on their way
-Owner(MetaStore store, long lease, long floor, Queue<String> finished) { this.finished = finished;
+  Owner(MetaStore store, long lease, long floor, Queue<String> finished) {
+    this.finished = finished;
     this.store = store;
     this.lease = lease;
     this.floor = floor;
@@ -97,10 +98,18 @@ Owner(MetaStore store, long lease, long floor, Queue<String> finished) { this.fi
     expected.add(new Expect(sequenceKey, sequenceRevision));
     List<Write> writes = group.writes();
     writes.add(bumpSequence());
-List<String> forgotten = takeFinished(group.room());
-forgotten.forEach(name -> writes.add(Write.delete(Keys.COMMITS + name)));
-OptionalLong revision = OptionalLong.empty(); try { revision = store.write(expected, writes); } catch (RuntimeException | Error e) { revision = learnOutcome(sequence, e); }
-finally { if (revision.isEmpty()) { finished.addAll(forgotten); } }
+    List<String> forgotten = takeFinished(group.room());
+    forgotten.forEach(name -> writes.add(Write.delete(Keys.COMMITS + name)));
+    OptionalLong revision = OptionalLong.empty();
+    try {
+      revision = store.write(expected, writes);
+    } catch (RuntimeException | Error e) {
+      revision = learnOutcome(sequence, e);
+    } finally {
+      if (revision.isEmpty()) {
+        finished.addAll(forgotten);
+      }
+    }
     if (revision.isPresent()) {
       sequenceRevision = revision.getAsLong();
     } else if (store.get(sequenceKey) == null) {
@@ -111,18 +120,31 @@ finally { if (revision.isEmpty()) { finished.addAll(forgotten); } }
   }
 
   /// Deletes the records that no commit has taken along.
-void deleteFinished() {
-for (int left = finished.size(); left > 0; left -= MetaStore.MAX_OPERATIONS) {
-List<String> names = takeFinished(MetaStore.MAX_OPERATIONS);
-if (names.isEmpty()) { return; }
-try { store.write(Lists.transform(names, name -> Write.delete(Keys.COMMITS + name))); } catch (RuntimeException | Error e) { finished.addAll(names); throw e; }
-} }
+  void deleteFinished() {
+    for (int left = finished.size(); left > 0; left -= MetaStore.MAX_OPERATIONS) {
+      List<String> names = takeFinished(MetaStore.MAX_OPERATIONS);
+      if (names.isEmpty()) {
+        return;
+      }
+      try {
+        store.write(Lists.transform(names, name -> Write.delete(Keys.COMMITS + name)));
+      } catch (RuntimeException | Error e) {
+        finished.addAll(names);
+        throw e;
+      }
+    }
+  }
 
-private List<String> takeFinished(int most) { var names = new ArrayList<String>(); String name;
-while (names.size() < most && (name = finished.poll()) != null) { names.add(name); }
-return names; }
+  private List<String> takeFinished(int most) {
+    var names = new ArrayList<String>();
+    String name;
+    while (names.size() < most && (name = finished.poll()) != null) {
+      names.add(name);
+    }
+    return names;
+  }
 
-/// Makes sure that the write numbered `attempt` cannot take effect later, and sees if it has.
+  /// Makes sure that the write numbered `attempt` cannot take effect later, and sees if it has.
   private OptionalLong learnOutcome(long attempt, Throwable cause) {
     Entry entry = fence();
     if (entry == null) {

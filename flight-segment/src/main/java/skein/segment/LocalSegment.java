@@ -1,23 +1,23 @@
 package skein.segment;
 
-import java.util.Collections;
-import skein.engine.vector.Batch;
-import org.jspecify.annotations.Nullable;
-import java.util.function.IntFunction;
-import skein.engine.pipeline.BatchSink;
-import skein.core.value.Datum;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 import skein.cluster.SegmentNode;
 import skein.core.catalog.Table;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.core.plan.SliceMetrics;
 import skein.core.type.SqlType;
+import skein.core.value.Datum;
 import skein.engine.function.SequenceAccess;
+import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.Cancellation;
+import skein.engine.vector.Batch;
 import skein.segment.client.LockInfo;
 import skein.segment.client.LockRequest;
 import skein.segment.client.QuerySpec;
@@ -41,7 +41,7 @@ import skein.storage.TableInfo;
 final class LocalSegment implements SegmentClient, AutoCloseable {
   private static final BatchSink DISCARD = () -> _ -> true;
 
-private final SegmentNode node;
+  private final SegmentNode node;
   private final Shards shards;
   private final Participant participant;
   private final Upkeep upkeep;
@@ -125,18 +125,35 @@ private final SegmentNode node;
   private Request.Ran lockAndRun(Request.Run run, Cancellation cancellation) {
     QuerySpec query = run.query();
     var waiter = new Waiter(run.command(), query.settings().lockTimeoutMillis(), cancellation);
-    run.locks().forEach(lock -> locking.tables().acquire(lock, waiter, query.snapshot(), false));
+    LockRequest.IfHeld ifHeld =
+        run.command() == null
+            ? LockRequest.IfHeld.WAIT
+            : LockRequest.IfHeld.ofPlans(query.settings());
+    run.locks().forEach(lock -> locking.tables().acquire(lock, waiter, query.snapshot(), ifHeld));
     try (var access = new ShardAccess(node.id(), shards, participant, locking.waits(), run)) {
       SequenceAccess sequences = runner.sequences(query);
       List<List<@Nullable Datum>> answer = Collections.synchronizedList(new ArrayList<>());
-IntFunction<BatchSink> results = slice -> slice == run.answering() ? collecting(answer) : DISCARD;
-List<SliceMetrics> metrics = runner.run(query, run.slices(), access, sequences, results, cancellation); return new Request.Ran(query.measured() ? metrics : List.of(), answer, access.writtenRows(), sequences.given());
+      IntFunction<BatchSink> results =
+          slice -> slice == run.answering() ? collecting(answer) : DISCARD;
+      List<SliceMetrics> metrics =
+          runner.run(query, run.slices(), access, sequences, results, cancellation);
+      return new Request.Ran(
+          query.measured() ? metrics : List.of(), answer, access.writtenRows(), sequences.given());
     }
   }
 
-  private static BatchSink collecting(List<List<@Nullable Datum>> rows) { return () -> batch -> { Batch kept = batch.copy(); for (int row = 0; row < kept.rowCount(); row++) { rows.add(kept.row(row)); } return true; }; }
+  private static BatchSink collecting(List<List<@Nullable Datum>> rows) {
+    return () ->
+        batch -> {
+          Batch kept = batch.copy();
+          for (int row = 0; row < kept.rowCount(); row++) {
+            rows.add(kept.row(row));
+          }
+          return true;
+        };
+  }
 
-private void lock(Request.Lock order, Cancellation cancellation) {
+  private void lock(Request.Lock order, Cancellation cancellation) {
     var waiter = new Waiter(order.command(), order.timeoutMillis(), cancellation);
     var _ =
         participant.work(
@@ -144,7 +161,7 @@ private void lock(Request.Lock order, Cancellation cancellation) {
             cancellation,
             () -> {
               for (LockRequest lock : order.locks()) {
-                locking.tables().acquire(lock, waiter, order.snapshot(), order.nowait());
+                locking.tables().acquire(lock, waiter, order.snapshot(), order.ifHeld());
               }
               shards.checkSnapshot(order.snapshot());
               return order;

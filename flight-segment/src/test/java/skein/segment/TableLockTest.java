@@ -97,7 +97,8 @@ class TableLockTest extends WarehouseTest {
   void newWritersQueueBehindALockThatWaitsButThoseItWaitsForGoOn() {
     first.insert(table, 1, 1);
     var locking = second.block(client -> client.lock(table, LockMode.EXCLUSIVE));
-    var late = client().block(client -> client.insert(table, 0, 0));
+    Client third = client();
+    var late = third.block(client -> client.insert(table, 0, 0));
 
     first.insert(table, 2, 50);
     first.lock(table, LockMode.ROW_SHARE);
@@ -106,8 +107,16 @@ class TableLockTest extends WarehouseTest {
     locking.join();
     assertThat(second.keys(table)).isEqualTo(range(1, 50));
     assertThat(late).isNotDone();
+    var next = client().block(client -> client.lock(table, LockMode.EXCLUSIVE));
     second.commit();
-    late.join();
+
+    // Its snapshot is outdated by now, but it keeps its place for the next try.
+    assertThatThrownBy(late::join).hasMessageContaining("[40001] table");
+    third.transaction.rollbackTo(1);
+    third.insert(table, 0, 0);
+    assertThat(next).isNotDone();
+    third.commit();
+    next.join();
   }
 
   @Test

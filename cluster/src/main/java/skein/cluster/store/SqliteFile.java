@@ -1,6 +1,5 @@
 package skein.cluster.store;
 
-import java.util.Objects;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
@@ -14,6 +13,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
@@ -49,7 +49,7 @@ final class SqliteFile implements AutoCloseable {
     config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
     config.enableFullSync(true);
     config.setBusyTimeout(0);
-config.setGetGeneratedKeys(false);
+    config.setGetGeneratedKeys(false);
     try {
       createPrivately(path);
       Connection connection = config.createConnection("jdbc:sqlite:" + path.toUri());
@@ -107,7 +107,8 @@ config.setGetGeneratedKeys(false);
             new Entry(rows.getString(1), rows.getBytes(2), rows.getLong(3), rows.getLong(4)));
       }
       long clock = queryLong("SELECT revision FROM clock");
-return new History(entries.stream().mapToLong(Entry::modRevision).reduce(clock, Math::max), entries);
+      return new History(
+          entries.stream().mapToLong(Entry::modRevision).reduce(clock, Math::max), entries);
     } catch (SQLException e) {
       throw failure(path, e);
     }
@@ -130,7 +131,10 @@ return new History(entries.stream().mapToLong(Entry::modRevision).reduce(clock, 
         }
       }
       // A put records the revision by itself, which spares a page.
-if (changes.values().stream().allMatch(Objects::isNull)) { tick.setLong(1, revision); tick.executeUpdate(); }
+      if (changes.values().stream().allMatch(Objects::isNull)) {
+        tick.setLong(1, revision);
+        tick.executeUpdate();
+      }
       connection.commit();
     } catch (SQLException e) {
       throw failure(path, e);

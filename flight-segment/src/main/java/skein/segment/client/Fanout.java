@@ -19,6 +19,9 @@ public final class Fanout {
   /// `cancellation` at once, whose reason is thrown when all tasks have ended.
   public static <T, R> List<R> map(
       List<T> items, Cancellation cancellation, Function<? super T, ? extends R> task) {
+    if (items.size() == 1) {
+      return List.of(alone(items.getFirst(), cancellation, task));
+    }
     var results = new AtomicReferenceArray<R>(items.size());
     IntConsumer runItem =
         index -> {
@@ -39,6 +42,20 @@ public final class Fanout {
     threads.forEach(Uninterruptibles::joinUninterruptibly);
     cancellation.check();
     return IntStream.range(0, items.size()).mapToObj(results::get).toList();
+  }
+
+  private static <T, R> R alone(
+      T item, Cancellation cancellation, Function<? super T, ? extends R> task) {
+    try {
+      R result = task.apply(item);
+      cancellation.check();
+      return result;
+    } catch (RuntimeException | Error e) {
+      SqlError failure = SqlError.from(e);
+      cancellation.cancel(failure);
+      cancellation.check();
+      throw failure;
+    }
   }
 
   public static <T> void forEach(

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import skein.core.catalog.LockMode;
 import skein.core.catalog.Relation;
 import skein.core.catalog.Table;
+import skein.core.settings.Settings;
 
 /// Asks for a lock on a table and all partitions below it.
 ///
@@ -23,6 +24,21 @@ public record LockRequest(List<Long> path, String name, LockMode mode, Purpose p
     WRITE,
     /// To change the definition, after which older plans must not write.
     REDEFINE
+  }
+
+  /// What happens if another transaction is in the way.
+  public enum IfHeld {
+    WAIT,
+    /// With 55P03.
+    FAIL,
+    /// The wait ends in a write conflict, so that the statement runs again and sees what the holder
+    /// did.
+    WAIT_AND_START_OVER;
+
+    /// For the locks that a plan of a transaction takes.
+    public static IfHeld ofPlans(Settings settings) {
+      return settings.modes().isolation().keepsSnapshot() ? WAIT : WAIT_AND_START_OVER;
+    }
   }
 
   /// @param tables finds the tables above `table`

@@ -1,6 +1,5 @@
 package skein.segment.client;
 
-import skein.core.value.Datum;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +10,7 @@ import skein.core.catalog.Tablespace;
 import skein.core.error.SqlError;
 import skein.core.plan.Slice;
 import skein.core.plan.SliceMetrics;
+import skein.core.value.Datum;
 import skein.engine.function.SequenceValues;
 
 /// A call to a segment, and the type of its reply. All but [Run] may be repeated.
@@ -36,7 +36,9 @@ public sealed interface Request<R extends Record> {
   /// @param locks to take first; outside a transaction they are only waited for
   record Run(
       QuerySpec query,
-      List<Slice> slices, int answering, @Nullable Command command,
+      List<Slice> slices,
+      int answering,
+      @Nullable Command command,
       boolean mayWrite,
       List<LockRequest> locks)
       implements Request<Ran> {
@@ -47,13 +49,21 @@ public sealed interface Request<R extends Record> {
   }
 
   /// @param writtenRows how many were inserted and deleted, by the id of their table
-  record Ran(List<SliceMetrics> metrics, List<List<@Nullable Datum>> answer, Map<Long, Long> writtenRows, SequenceValues sequences) {}
+  record Ran(
+      List<SliceMetrics> metrics,
+      List<List<@Nullable Datum>> answer,
+      Map<Long, Long> writtenRows,
+      SequenceValues sequences) {}
 
   /// Takes table locks, one after the other.
   ///
   /// @param snapshot on which the plan rests that they are for
   record Lock(
-      Command command, List<LockRequest> locks, long snapshot, boolean nowait, long timeoutMillis)
+      Command command,
+      List<LockRequest> locks,
+      long snapshot,
+      LockRequest.IfHeld ifHeld,
+      long timeoutMillis)
       implements Order {}
 
   /// Undoes the writes and locks of some commands, of which `lastCommand` is the latest there is.

@@ -1,12 +1,12 @@
 package skein.segment.dispatch;
 
-import java.util.TreeMap;
-import java.util.SortedMap;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import skein.cluster.ShardMap;
 import skein.core.catalog.Column;
 import skein.core.catalog.Distribution;
@@ -50,15 +50,24 @@ record Layout(List<Slice> slices, Topology topology) {
   }
 
   /// Takes a slice's motion away, so that its rows stay with the processes that run it.
-void keepRowsOf(int sliceId) { Slice slice = slices.get(sliceId);
-slices.set(sliceId, new Slice(sliceId, slice.root(), slice.placement(), new Slice.Motion.Result()));
-topology.consumers().set(sliceId, Topology.NONE); }
+  void keepRowsOf(int sliceId) {
+    Slice slice = slices.get(sliceId);
+    slices.set(
+        sliceId, new Slice(sliceId, slice.root(), slice.placement(), new Slice.Motion.Result()));
+    topology.consumers().set(sliceId, Topology.NONE);
+  }
 
-SortedMap<Integer, List<Slice>> slicesByProcess() { var shares = new TreeMap<Integer, List<Slice>>();
-for (Slice slice : slices) { for (int process : topology.processesOf(slice.id())) { shares.computeIfAbsent(process, _ -> new ArrayList<>()).add(slice); } }
-return shares; }
+  SortedMap<Integer, List<Slice>> slicesByProcess() {
+    var shares = new TreeMap<Integer, List<Slice>>();
+    for (Slice slice : slices) {
+      for (int process : topology.processesOf(slice.id())) {
+        shares.computeIfAbsent(process, _ -> new ArrayList<>()).add(slice);
+      }
+    }
+    return shares;
+  }
 
-private static List<Integer> processesOf(Slice slice, ShardMap shardMap) {
+  private static List<Integer> processesOf(Slice slice, ShardMap shardMap) {
     return switch (slice.placement()) {
       case Slice.Placement.Coordinator _ -> List.of(MotionId.COORDINATOR);
       case Slice.Placement.OneSegment(int shard) -> List.of(shardMap.primaryOf(shard));

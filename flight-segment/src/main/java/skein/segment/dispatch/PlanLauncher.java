@@ -19,6 +19,7 @@ import skein.engine.function.SequenceValues;
 import skein.engine.memory.MemoryBudget;
 import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.BatchSource;
+import skein.engine.vector.Batch;
 import skein.segment.client.Command;
 import skein.segment.client.Fanout;
 import skein.segment.client.LockRequest;
@@ -88,13 +89,26 @@ final class PlanLauncher {
     if (answer != null) {
       var rows = new ArrayList<List<@Nullable Datum>>();
       replies.forEach(reply -> rows.addAll(reply.answer()));
-      return runHere(query, List.of(answer.topOver(rows)), execution, result).metrics();
+      if (answer.top().root() instanceof PlanNode.Receive receive) {
+        deliver(Batch.ofRows(receive.types(), rows), result);
+      } else {
+        var _ = runHere(query, List.of(answer.topOver(rows)), execution, result);
+      }
+      return List.of();
     }
     int plannedSlices = execution.plan().slices().size();
     return replies.stream()
         .flatMap(reply -> reply.metrics().stream())
         .filter(slice -> slice.sliceId() < plannedSlices)
         .toList();
+  }
+
+  private static void deliver(Batch rows, BatchSink result) {
+    BatchSink.Writer writer = result.open();
+    if (rows.rowCount() > 0) {
+      var _ = writer.accept(rows);
+    }
+    writer.finish();
   }
 
   private QuerySpec describe(Launch launch) {

@@ -113,8 +113,14 @@ public final class Transaction implements AutoCloseable {
       holdings.locked(locks, command);
       return metrics;
     }
-    long timeoutMillis = execution.settings().lockTimeoutMillis();
-    var order = new Request.Lock(identity, locks, snapshot.timestamp(), false, timeoutMillis);
+    Settings settings = execution.settings();
+    var order =
+        new Request.Lock(
+            identity,
+            locks,
+            snapshot.timestamp(),
+            LockRequest.IfHeld.ofPlans(settings),
+            settings.lockTimeoutMillis());
     lockIn(List.of(anchor), order, snapshot.shardMap(), execution.cancellation());
     return run(launch, identity, List.of(), result);
   }
@@ -159,7 +165,11 @@ public final class Transaction implements AutoCloseable {
     List<Integer> where = isWeak ? List.of(holdings.anchor(0)) : snapshot.shardMap().segmentIds();
     var order =
         new Request.Lock(
-            identity, locks, snapshot.timestamp(), lock.nowait(), settings.lockTimeoutMillis());
+            identity,
+            locks,
+            snapshot.timestamp(),
+            lock.nowait() ? LockRequest.IfHeld.FAIL : LockRequest.IfHeld.WAIT,
+            settings.lockTimeoutMillis());
     lockIn(where, order, snapshot.shardMap(), cancellation);
   }
 

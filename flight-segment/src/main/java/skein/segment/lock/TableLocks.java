@@ -46,20 +46,26 @@ public final class TableLocks {
   }
 
   /// @param snapshot on which the plan rests, for a lock to write
-  /// @param nowait whether to fail with 55P03 rather than wait
-  public void acquire(LockRequest lock, Waiter waiter, long snapshot, boolean nowait) {
+  public void acquire(LockRequest lock, Waiter waiter, long snapshot, LockRequest.IfHeld ifHeld) {
     Command command = waiter.command();
     var claim =
         command == null
             ? new Claim(NOBODY, 0, lock)
             : new Claim(command.transaction(), command.number(), lock);
-    Queued queued = grantOrEnqueue(claim, nowait);
+    Queued queued = grantOrEnqueue(claim, ifHeld == LockRequest.IfHeld.FAIL);
     if (queued != null) {
       try {
         var obstacle = new Waits.Obstacle(lock.tableId(), lock.mode(), () -> blockersOf(queued));
         waits.await(waiter, obstacle, queued.grant());
       } finally {
         withdraw(queued);
+      }
+      if (ifHeld == LockRequest.IfHeld.WAIT_AND_START_OVER) {
+        backdate(claim);
+        throw SqlError.of(
+            SqlState.WRITE_CONFLICT,
+            "table \"%s\" was locked by a concurrent transaction",
+            lock.name());
       }
     }
     if (lock.purpose() == LockRequest.Purpose.WRITE && wasRedefined(lock, snapshot)) {
@@ -123,6 +129,15 @@ public final class TableLocks {
   private boolean holdsAgainst(String transaction, LockRequest lock) {
     return Stream.concat(weak.get(transaction).stream(), strong.get(transaction).stream())
         .anyMatch(held -> held.lock().conflictsWith(lock));
+  }
+
+  /// Keeps a lock through the rollback of its command, so that the next try need not queue again. A
+  /// rollback to any savepoint before that command still frees it.
+  private synchronized void backdate(Claim claim) {
+    List<Claim> held = weak.get(claim.transaction());
+    if (held.remove(claim)) {
+      held.add(new Claim(claim.transaction(), claim.command() - 1, claim.lock()));
+    }
   }
 
   private synchronized Set<String> blockersOf(Queued queued) {

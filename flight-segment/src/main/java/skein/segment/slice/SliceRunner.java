@@ -1,8 +1,8 @@
 package skein.segment.slice;
 
-import java.util.function.IntFunction;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import skein.cluster.Sequences;
 import skein.core.plan.Slice;
 import skein.core.plan.SliceMetrics;
