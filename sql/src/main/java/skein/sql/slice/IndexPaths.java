@@ -22,7 +22,7 @@ final class IndexPaths {
   /// To find a key in the index of one part.
   private static final double PROBE_COST = 1_000;
 
-  private static final double ENTRY_COST = 20;
+  private static final double ENTRY_COST = 100;
   private static final double ROWS_PER_PART = 4_000_000;
 
   /// For a range with both ends, over values of which statistics say nothing.
