@@ -21,7 +21,8 @@ public record Selectivity(IntFunction<Profile> columns, Execution constants) {
   private static final double UNKNOWN_SHARE = 1.0 / 3;
   private static final double PATTERN_SHARE = 0.05;
 
-  /// For a range at or past an end: statistics lag, and those of sums are guesses.
+  /// For a range that seems empty or has the highest values: statistics lag, and those of sums are
+  /// guesses.
   private static final double LEAST_RANGE_SHARE = 0.001;
 
   /// The values that the bounds on one expression leave.
@@ -32,7 +33,7 @@ public record Selectivity(IntFunction<Profile> columns, Execution constants) {
 
     double share() {
       double whole = profile.max() - profile.min() + step(profile);
-      boolean isInside = profile.min() < low && low < high && high <= profile.max();
+      boolean isInside = low < high && high <= profile.max();
       return Math.clamp((high - low) / whole, isInside ? 0 : LEAST_RANGE_SHARE, 1)
           * (1 - profile.nullShare());
     }

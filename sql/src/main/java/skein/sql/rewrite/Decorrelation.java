@@ -67,7 +67,7 @@ final class Decorrelation {
       throw SqlError.unsupported(
           "this correlated subquery over the results of a volatile function");
     }
-    if (node instanceof Write) {
+    if (node instanceof Write write && !(write.action() instanceof Write.Checking)) {
       throw SqlError.unsupported("this correlated subquery over rows that are written or locked");
     }
     if (!(node instanceof Sort sort)) {

@@ -24,23 +24,26 @@ final class IndexChoice {
   private static final double FEWEST_ASSUMED_ROWS = 10_000;
 
   private static final double ROW_TABLE_SCAN_COST = 10;
-  /// For the blocks, or the page, that a row is in.
-private static final double FETCH_COST = 10_000;
 
-/// Rows that were found share their blocks, so columns are at worst read as a scan reads them, less
-/// the testing.
-private static final double MOST_FETCHING_SHARE = 0.5;
+  /// For the blocks, or the page, that a row is in.
+  private static final double FETCH_COST = 5_000;
+
+  /// Rows that were found share their blocks, so columns are at worst read as a scan reads them,
+  /// less the testing.
+  private static final double MOST_FETCHING_SHARE = 0.5;
 
   private final Node.Scan scan;
   private final Estimator estimator;
   private final IndexPaths paths;
-  private final double rows; private final double scanCost;
+  private final double rows;
+  private final double scanCost;
 
   IndexChoice(Node.Scan scan, Estimator estimator, Trace trace) {
     this.scan = scan;
     this.estimator = estimator;
     this.paths = new IndexPaths(scan, estimator, trace);
-    this.rows = estimator.unfilteredRows(scan); this.scanCost = scanCost();
+    this.rows = estimator.unfilteredRows(scan);
+    this.scanCost = scanCost();
   }
 
   /// Null if it is cheaper to read all rows.
@@ -123,10 +126,12 @@ private static final double MOST_FETCHING_SHARE = 0.5;
 
   private double total(Path path) {
     double fetching = rows * path.share() * FETCH_COST;
-return path.cost() + (isRowTable() ? fetching : Math.min(fetching, scanCost * MOST_FETCHING_SHARE));
-}
+    return path.cost()
+        + (isRowTable() ? fetching : Math.min(fetching, scanCost * MOST_FETCHING_SHARE));
+  }
 
-private boolean isRowTable() { return scan.table().orientation() == Table.Orientation.ROW;
+  private boolean isRowTable() {
+    return scan.table().orientation() == Table.Orientation.ROW;
   }
 
   /// Bounds on the sort key let a scan skip all but the row groups that hold its rows.
@@ -144,7 +149,7 @@ private boolean isRowTable() { return scan.table().orientation() == Table.Orient
       double share = estimator.storedSelectivity(scan).of(bounds);
       read = Math.min(rows, rows * share + leaves * RowGroup.MAX_ROWS);
     }
-    
+
     return Math.max(read, leaves * FEWEST_ASSUMED_ROWS) * (isRowTable() ? ROW_TABLE_SCAN_COST : 1);
   }
 }

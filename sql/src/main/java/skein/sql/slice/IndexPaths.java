@@ -26,7 +26,7 @@ final class IndexPaths {
   private static final double ROWS_PER_PART = 4_000_000;
 
   /// For a range with both ends, over values of which statistics say nothing.
-  private static final double CLOSED_RANGE_SHARE = 0.005;
+  private static final double CLOSED_RANGE_SHARE = 0.0005;
 
   /// IN lists on several columns of an index multiply.
   private static final int MAX_RANGES = 10_000;

@@ -301,9 +301,15 @@ final class SimulatedCluster {
                     assertThat(segmentOf(row, table.types(), Lists.transform(ids, table::indexOf)))
                         .isEqualTo(segment);
                   }
-                  stored
-                      .computeIfAbsent(new Shelf(table.id(), segment), _ -> new ArrayList<>())
-                      .add(row);
+                  boolean isCopied = table.distribution() instanceof Distribution.Replicated;
+                  assertThat(!isCopied || segment == 0).as("a write on the primary").isTrue();
+                  for (int holder = 0; holder < segmentCount; holder++) {
+                    if (isCopied || holder == segment) {
+                      stored
+                          .computeIfAbsent(new Shelf(table.id(), holder), _ -> new ArrayList<>())
+                          .add(row);
+                    }
+                  }
                 });
         return () -> {
           BatchSink.Writer next = downstream.open();
