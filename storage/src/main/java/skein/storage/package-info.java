@@ -9,6 +9,11 @@
 /// timestamp, in the log. A part that a flush, a merge or a move between tiers wrote keeps one for
 /// each row in a hidden column, so that it can replace its sources at once, whichever snapshots are
 /// open.
+///
+/// Deletes and locks name rows by id. Until a transaction has an outcome, all that it did to a
+/// table is one immutable [skein.storage.state.Draft], which is also where other writers find its
+/// locks and its keys. A reader takes the table and the drafts that matter in one instant, and
+/// needs no lock after that.
 @NullMarked
 package skein.storage;
 

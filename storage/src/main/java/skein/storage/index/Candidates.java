@@ -1,14 +1,17 @@
 package skein.storage.index;
 
+import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.NavigableMap;
-import java.util.TreeMap;
+import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import skein.core.plan.IndexSearch;
 
 /// The rows of one part that an [IndexSearch] lets through, as a bitmap for each row group.
 public final class Candidates {
-  private final NavigableMap<Integer, BitSet> rowsByGroup = new TreeMap<>();
+  /// It ends with the last group that ever had a row.
+  private final List<BitSet> rowsByGroup = new ArrayList<>();
 
   private Candidates() {}
 
@@ -18,21 +21,14 @@ public final class Candidates {
     switch (search) {
       case IndexSearch.Lookup(var key, var ranges) -> {
         Searchable index = indexes.apply(key);
-        ranges.forEach(
-            range ->
-                index.search(
-                    range,
-                    position ->
-                        found
-                            .rowsOf(Searchable.groupOf(position))
-                            .set(Searchable.rowOf(position))));
+        ranges.forEach(range -> index.search(range, found::add));
       }
       case IndexSearch.AnyOf(var searches) ->
-          searches.forEach(part -> found.addAll(of(part, indexes)));
+          searches.forEach(part -> found.combine(of(part, indexes), BitSet::or));
       case IndexSearch.AllOf(var searches) -> {
-        found.addAll(of(searches.getFirst(), indexes));
-        for (int next = 1; next < searches.size() && !found.rowsByGroup.isEmpty(); next++) {
-          found.retainAll(of(searches.get(next), indexes));
+        found.combine(of(searches.getFirst(), indexes), BitSet::or);
+        for (int next = 1; next < searches.size() && !found.isEmpty(); next++) {
+          found.combine(of(searches.get(next), indexes), BitSet::and);
         }
       }
       case IndexSearch.JoinKeys _ ->
@@ -42,12 +38,19 @@ public final class Candidates {
   }
 
   public boolean isEmpty() {
-    return rowsByGroup.isEmpty();
+    for (BitSet rows : rowsByGroup) {
+      if (!rows.isEmpty()) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /// The row groups that have any, in order.
   public int[] groups() {
-    return rowsByGroup.keySet().stream().mapToInt(Integer::intValue).toArray();
+    return IntStream.range(0, rowsByGroup.size())
+        .filter(group -> !rowsByGroup.get(group).isEmpty())
+        .toArray();
   }
 
   /// In order.
@@ -55,16 +58,21 @@ public final class Candidates {
     return rowsOf(group).stream().toArray();
   }
 
+  private void add(long position) {
+    rowsOf(Searchable.groupOf(position)).set(Searchable.rowOf(position));
+  }
+
   private BitSet rowsOf(int group) {
-    return rowsByGroup.computeIfAbsent(group, _ -> new BitSet());
+    while (rowsByGroup.size() <= group) {
+      rowsByGroup.add(new BitSet(0));
+    }
+    return rowsByGroup.get(group);
   }
 
-  private void addAll(Candidates other) {
-    other.rowsByGroup.forEach((group, rows) -> rowsOf(group).or(rows));
-  }
-
-  private void retainAll(Candidates other) {
-    rowsByGroup.forEach((group, rows) -> rows.and(other.rowsOf(group)));
-    rowsByGroup.values().removeIf(BitSet::isEmpty);
+  private void combine(Candidates other, BiConsumer<BitSet, BitSet> operation) {
+    int groupCount = Math.max(rowsByGroup.size(), other.rowsByGroup.size());
+    for (int group = 0; group < groupCount; group++) {
+      operation.accept(rowsOf(group), other.rowsOf(group));
+    }
   }
 }

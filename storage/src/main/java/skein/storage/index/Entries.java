@@ -131,8 +131,6 @@ final class Entries {
 
   /// The first row that is not below `values`, or the number of rows.
   int lowerBound(Batch entries, List<Datum> values) {
-    int low = 0;
-    int high = entries.rowCount();
     if (values.size() == 1
         && ValueOrder.isByBits(types.getFirst().kind())
         && values.getFirst() instanceof Int128 value
@@ -140,11 +138,23 @@ final class Entries {
         && entries.column(0) instanceof FixedVector keys
         && keys.highs() == null
         && keys.nulls() == null) {
-      return lowerBound(keys.values(), high, value.low());
+      return lowerBound(keys.values(), entries.rowCount(), value.low());
     }
+    return countBelow(entries, values, 0);
+  }
+
+  /// The first row that is above `values`, or the number of rows.
+  int upperBound(Batch entries, List<Datum> values) {
+    return countBelow(entries, values, 1);
+  }
+
+  /// How many rows compare with `values` as less than `order`.
+  private int countBelow(Batch entries, List<Datum> values, int order) {
+    int low = 0;
+    int high = entries.rowCount();
     while (low < high) {
       int middle = (low + high) >>> 1;
-      if (compare(entries, middle, values) < 0) {
+      if (compare(entries, middle, values) < order) {
         low = middle + 1;
       } else {
         high = middle;

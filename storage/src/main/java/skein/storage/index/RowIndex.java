@@ -93,9 +93,8 @@ public final class RowIndex implements Searchable {
         number < pageCount() && entries.compare(fences, 2 * number, high) <= 0;
         number++) {
       Batch page = page(number);
-      for (int row = entries.lowerBound(page, low);
-          row < page.rowCount() && entries.compare(page, row, high) <= 0;
-          row++) {
+      int end = entries.upperBound(page, high);
+      for (int row = entries.lowerBound(page, low); row < end; row++) {
         positions.accept(entries.position(page, row));
       }
     }
