@@ -82,7 +82,8 @@ final class TemporaryRelations implements AutoCloseable {
     return schema.startsWith(ownPrefix) && !inUse.contains(schema);
   }
 
-  private void sweep() {
+  /// Drops those of sessions that have ended, and of peers that were down at the last sweep too.
+  synchronized void sweep() {
     var abandoned = new HashSet<String>();
     try (Snapshot snapshot = node.snapshot()) {
       temporary(snapshot.catalog()).forEach(relation -> abandoned.add(relation.name().schema()));
