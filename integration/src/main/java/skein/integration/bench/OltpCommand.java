@@ -37,8 +37,8 @@ final class OltpCommand extends Subcommand {
       names = "--parts",
       paramLabel = "PART",
       split = ",",
-      defaultValue = "inserts,lookups,scans",
-      description = "The parts to run.")
+      defaultValue = "scans,inserts,lookups",
+      description = "The parts to run, in this order.")
   private List<Part> parts = List.of();
 
   @Option(names = "--clients", paramLabel = "N", description = "Connections that write at once.")
