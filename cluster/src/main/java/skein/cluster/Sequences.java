@@ -99,6 +99,16 @@ public final class Sequences {
 
   /// The first value after `counter`. Fails with 2200H if there is none.
   private static long following(Sequence sequence, Counter counter) {
+    if (counter.last() < sequence.min() || counter.last() > sequence.max()) {
+      throw SqlError.of(
+              SqlState.INVALID_PARAMETER_VALUE,
+              "sequence \"%s\" is at %d, which is out of its bounds (%d..%d)",
+              sequence.name().name(),
+              counter.last(),
+              sequence.min(),
+              sequence.max())
+          .hint("Use ALTER SEQUENCE with RESTART, or setval.");
+    }
     if (!counter.isCalled()) {
       return counter.last();
     }

@@ -116,6 +116,14 @@ class SequencesTest {
   }
 
   @Test
+  void aCounterThatNewBoundsLeaveOutGivesNoValue() {
+    take(here, counting(), 3);
+
+    assertThatThrownBy(() -> take(here, sequence(1, 1, 10, 99, false), 1))
+        .hasMessageStartingWith("[22023] sequence \"s\" is at 3");
+  }
+
+  @Test
   void aSequenceCyclesAtItsEnd() {
     assertThat(take(here, sequence(2, -3, -5, 4, true), 100).subList(90, 96))
         .containsExactly(-5L, 4L, 1L, -2L, -5L, 4L);

@@ -34,6 +34,7 @@ import skein.cluster.store.Eventually;
 import skein.core.catalog.QualifiedName;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
+import skein.core.plan.Expr;
 import skein.core.plan.PlanNode;
 import skein.core.plan.QueryPlan;
 import skein.core.plan.Slice.Motion;
@@ -49,6 +50,8 @@ import skein.engine.pipeline.BatchSource;
 import skein.engine.pipeline.Cancellation;
 import skein.engine.vector.Batch;
 import skein.engine.vector.FixedVector;
+import skein.segment.client.Request;
+import skein.segment.client.Topology;
 import skein.segment.dispatch.Execution;
 
 class MotionTest extends WarehouseTest {
@@ -182,6 +185,25 @@ class MotionTest extends WarehouseTest {
         });
 
     assertThat(produced.get()).isLessThan(48 << 20);
+  }
+
+  @Test
+  void aFewRowsComeWithTheRepliesOfAllSegments() {
+    var answering = new AtomicLong();
+    warehouse.interceptor =
+        (_, request) ->
+            answering.addAndGet(
+                request instanceof Request.Run run && run.answering() != Topology.NONE ? 1 : 0);
+    var nothing = new Expr.Constant(null, SqlType.TEXT);
+    PlanNode few = plans.gather(project(countAndSum(series(1, 4)), column(1), nothing));
+    QueryPlan plan =
+        plans.top(
+            project(few, new Expr.Input(1, SqlType.TEXT), operator(column(0), "+", number(1))));
+
+    assertThat(warehouse.rows(plan))
+        .hasSize(warehouse.segmentCount())
+        .containsOnly(Arrays.asList(null, Datum.of(11)));
+    assertThat(answering).hasValue(warehouse.segmentCount());
   }
 
   @Test

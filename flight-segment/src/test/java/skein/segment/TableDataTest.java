@@ -21,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 import skein.cluster.ShardMap;
 import skein.cluster.Snapshot;
 import skein.cluster.catalog.CatalogEdit;
+import skein.core.catalog.Column;
 import skein.core.catalog.Distribution;
 import skein.core.catalog.PartitionBound;
 import skein.core.catalog.Table;
@@ -28,6 +29,7 @@ import skein.core.catalog.TableStatistics;
 import skein.core.catalog.Tablespace;
 import skein.core.plan.CsvOptions;
 import skein.core.plan.PlanNode;
+import skein.core.type.SqlType;
 import skein.core.type.TypeKind;
 import skein.core.value.Datum;
 import skein.engine.hash.DistributionHash;
@@ -168,6 +170,29 @@ class TableDataTest extends WarehouseTest {
     assertThatThrownBy(
             () -> warehouse.write(Plans.insert(Plans.series(1, 50), top, family.subList(0, 3))))
         .hasMessageStartingWith("[23514] no partition");
+  }
+
+  @Test
+  void aPartitionMayHaveItsColumnsInAnotherOrder() {
+    List<Column> columns =
+        List.of(
+            new Column(0, "k", SqlType.BIGINT, true, null),
+            new Column(1, "v", SqlType.BIGINT, false, null));
+    Table top = warehouse.newTable(HASHED, BY_RANGE, null).edit().columns(columns).build();
+    Table same = partition(top, 0, 10, null).edit().columns(columns).build();
+    Table turned = partition(top, 10, 20, null).edit().columns(columns.reversed()).build();
+    List<Table> family = List.of(top, same, turned);
+    warehouse.define(CatalogEdit.NONE.putting(List.of(), family, List.of()));
+    PlanNode rows =
+        Plans.project(
+            Plans.series(5, 14),
+            Plans.column(0),
+            Plans.operator(Plans.column(0), "+", Plans.number(100)));
+
+    warehouse.write(Plans.insert(rows, top, family));
+
+    assertThat(warehouse.keys(same, turned)).isEqualTo(range(5, 14));
+    assertThat(warehouse.keys(turned)).isEqualTo(range(110, 114));
   }
 
   @Test

@@ -92,6 +92,19 @@ final class InsertSink implements WriteSink {
                 .insert(partitions.leaves().get(place.leaf()), scope.command()));
   }
 
+  /// A table that was attached as a partition keeps its own order of columns. Row ids stay last.
+  private Batch inOrderOf(Table leaf, Batch batch) {
+    List<Column> given = insert.target().columns();
+    var columns = new ArrayList<>(batch.columns());
+    for (int index = 0; index < given.size(); index++) {
+      int wanted = leaf.columns().get(index).id();
+      if (given.get(index).id() != wanted) {
+        columns.set(index, batch.column(insert.target().indexOf(wanted)));
+      }
+    }
+    return new Batch(batch.rowCount(), columns);
+  }
+
   private static void checkNotNull(Table leaf, Batch batch, int[] rows, int count) {
     for (int index = 0; index < leaf.columns().size(); index++) {
       Column column = leaf.columns().get(index);
@@ -167,8 +180,9 @@ final class InsertSink implements WriteSink {
           batch.rowCount(), leafOfRow, (leaf, rows, count) -> store(leaf, batch, rows, count));
     }
 
-    private void store(int leaf, Batch batch, int[] rows, int count) {
+    private void store(int leaf, Batch inTargetOrder, int[] rows, int count) {
       Table table = partitions.leaves().get(leaf);
+      Batch batch = inOrderOf(table, inTargetOrder);
       checkNotNull(table, batch, rows, count);
       scope.wrote(table, count);
       byShard.split(
