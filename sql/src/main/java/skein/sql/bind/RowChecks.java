@@ -28,9 +28,6 @@ import skein.sql.algebra.Writes;
 /// Whatever stores a row checks NOT NULL in any case, at no cost where there are no NULLs. It is
 /// checked here as well only so that it fails first, or for rows that may not be stored.
 record RowChecks(Context context, Surroundings surroundings, Table table) {
-  /// A condition becomes one method, whose size the JVM limits.
-  private static final int TESTS_PER_CONDITION = 100;
-
   /// For rows that are stored next.
   ///
   /// @param onlyIf a boolean column without which a row is not checked
@@ -58,13 +55,8 @@ record RowChecks(Context context, Surroundings surroundings, Table table) {
     if (tests.isEmpty()) {
       return rows;
     }
-    RelNode checked = binder.stage().input();
-    for (List<RexNode> some : Lists.partition(tests, TESTS_PER_CONDITION)) {
-      checked =
-          Writes.check(
-              checked, onlyIf == null ? Rex.and(some) : when(Rex.input(rows, onlyIf), some));
-    }
-    return Draft.project(checked, Rex.inputs(rows));
+    RexNode test = onlyIf == null ? Rex.and(tests) : when(Rex.input(rows, onlyIf), tests);
+    return Draft.project(Writes.check(binder.stage().input(), test), Rex.inputs(rows));
   }
 
   /// The constraints of `owner` that its parent lacks, and those that its partitions add.
