@@ -29,6 +29,9 @@ import skein.storage.state.ShardState;
 
 /// An [Insertion]. Its rows go to parts, or to the stash if they are few.
 final class NewRows implements Insertion {
+  private static final SqlError.Report COMPLETE =
+      SqlError.of(SqlState.INTERNAL_ERROR, "the insertion is complete").report();
+
   private final Transaction transaction;
   private final ShardServices shard;
   private final Table table;
@@ -36,7 +39,7 @@ final class NewRows implements Insertion {
   private final Layout layout;
   private final PartSeries parts;
   private final Queue<BufferingWriter> writers = new ConcurrentLinkedQueue<>();
-  private final AtomicReference<@Nullable SqlError> failure = new AtomicReference<>();
+  private final AtomicReference<SqlError.@Nullable Report> failure = new AtomicReference<>();
 
   // Guarded by this.
   private @Nullable StashRun stashed;
@@ -152,14 +155,14 @@ final class NewRows implements Insertion {
     } finally {
       transaction.completing().unlock();
     }
-    failure.set(SqlError.of(SqlState.INTERNAL_ERROR, "the insertion is complete"));
+    failure.set(COMPLETE);
   }
 
   /// Throws the reason if no more rows can be written.
   void checkOpen() {
-    SqlError reason = failure.get();
+    SqlError.Report reason = failure.get();
     if (reason != null) {
-      throw SqlError.of(reason.report());
+      throw SqlError.of(reason);
     }
   }
 
@@ -171,9 +174,9 @@ final class NewRows implements Insertion {
 
   /// Deletes what was written, and returns the first reason for that.
   SqlError fail(SqlError reason) {
-    SqlError earlier = failure.compareAndExchange(null, reason);
+    SqlError.Report earlier = failure.compareAndExchange(null, reason.report());
     parts.discard();
-    return earlier == null ? reason : SqlError.of(earlier.report());
+    return earlier == null ? reason : SqlError.of(earlier);
   }
 
   /// Also frees the memory. Writers that are still running fail.

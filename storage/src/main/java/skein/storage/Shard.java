@@ -87,7 +87,7 @@ final class Shard implements ShardStore {
     directory.check();
     Transaction transaction = transactions.get(name);
     if (transaction == null) {
-      throw Transaction.notOpen(name);
+      throw SqlError.of(Transaction.NOT_OPEN);
     }
     transaction.prepare();
     if (ledger.read(_ -> transaction.pending().isPrepared())) {
@@ -129,7 +129,7 @@ final class Shard implements ShardStore {
   public void abort(String name) {
     Transaction transaction = transactions.get(name);
     if (transaction != null) {
-      var _ = transaction.close(Transaction.notOpen(name));
+      transaction.close(Transaction.NOT_OPEN);
       var _ = end(transaction, new Abort(name));
     }
   }
@@ -333,7 +333,7 @@ final class Shard implements ShardStore {
   public void close() {
     maintenance.close();
     var closing = SqlError.of(SqlState.ADMIN_SHUTDOWN, "the shard is closing");
-    transactions.values().forEach(open -> open.close(closing));
+    transactions.values().forEach(open -> open.close(closing.report()));
     ledger.close();
     transactions.values().forEach(open -> open.pending().released());
     transactions.clear();

@@ -32,6 +32,12 @@ import skein.storage.state.Pinned;
 /// A transaction in one shard, from its beginning to its outcome. Its monitor orders the steps that
 /// change its rows, and is never held while it waits for another transaction.
 final class Transaction implements ShardTransaction {
+  /// A report and not an error, since every transaction ends with it and few ever throw it.
+  static final SqlError.Report NOT_OPEN =
+      SqlError.of(SqlState.SERIALIZATION_FAILURE, "the transaction is not open on this shard")
+          .hint("It was aborted, or the segment restarted. Run it again.")
+          .report();
+
   private final ShardServices shard;
   private final Ledger ledger;
   private final Pending pending;
@@ -43,7 +49,7 @@ final class Transaction implements ShardTransaction {
 
   private final AtomicInteger rollbacks = new AtomicInteger();
   private final Set<Long> indexedTables = ConcurrentHashMap.newKeySet();
-  private volatile @Nullable SqlError closedBy;
+  private volatile SqlError.@Nullable Report closedBy;
 
   // Guarded by this.
   private final Set<NewRows> insertions = new LinkedHashSet<>();
@@ -56,13 +62,7 @@ final class Transaction implements ShardTransaction {
     this.pending = pending;
     rows = new DraftRows(pending, ledger, shard.thresholds().transactionStashBytes());
     isPrepared = pending.isPrepared();
-    closedBy = isPrepared ? notOpen(pending.name()) : null;
-  }
-
-  static SqlError notOpen(String name) {
-    return SqlError.of(
-            SqlState.SERIALIZATION_FAILURE, "transaction %s is not open on this shard", name)
-        .hint("It was aborted, or the segment restarted. Run it again.");
+    closedBy = isPrepared ? NOT_OPEN : null;
   }
 
   String name() {
@@ -219,7 +219,8 @@ final class Transaction implements ShardTransaction {
     try {
       rows.rollbackTo(command);
     } catch (RuntimeException | Error e) {
-      throw close(SqlError.from(e));
+      close(SqlError.from(e).report());
+      throw SqlError.from(e);
     }
   }
 
@@ -232,7 +233,7 @@ final class Transaction implements ShardTransaction {
     try {
       insertions.forEach(NewRows::checkUnused);
       // Closed first, so that no claim gets in after the drafts are read.
-      var _ = close(notOpen(name()));
+      close(NOT_OPEN);
       var changes = new ArrayList<Change>();
       rows.drafts()
           .forEach(
@@ -249,7 +250,8 @@ final class Transaction implements ShardTransaction {
         ledger.changeLazily(_ -> Optional.of(record));
       }
     } catch (RuntimeException | Error e) {
-      throw close(SqlError.from(e));
+      close(SqlError.from(e).report());
+      throw SqlError.from(e);
     }
     isPrepared = true;
   }
@@ -263,20 +265,19 @@ final class Transaction implements ShardTransaction {
     return List.copyOf(definitions.values());
   }
 
-  /// Refuses all further work, and returns `reason`. The drafts stay until the outcome.
-  synchronized SqlError close(SqlError reason) {
+  /// Refuses all further work. The drafts stay until the outcome.
+  synchronized void close(SqlError.Report reason) {
     if (closedBy == null) {
       closedBy = reason;
     }
-    insertions.forEach(insertion -> insertion.discard(reason));
+    insertions.forEach(insertion -> insertion.discard(SqlError.of(reason)));
     insertions.clear();
-    return reason;
   }
 
   private void checkOpen() {
-    SqlError reason = closedBy;
+    SqlError.Report reason = closedBy;
     if (reason != null) {
-      throw SqlError.of(reason.report());
+      throw SqlError.of(reason);
     }
   }
 
