@@ -10,6 +10,8 @@ import java.util.List;
 public record Index(
     String name, Kind kind, boolean hashed, List<Integer> columnIds, boolean inherited) {
   public enum Kind {
+    /// A name for the minimum and maximum that each block keeps of every column in any case.
+    BLOCK_RANGE,
     PLAIN,
     /// Made by CREATE UNIQUE INDEX.
     UNIQUE,
@@ -20,7 +22,7 @@ public record Index(
   /// A unique key includes the distribution key and all partition keys, so equal keys meet in one
   /// shard of one table. A key with a NULL equals no other.
   public boolean isUnique() {
-    return kind != Kind.PLAIN;
+    return kind == Kind.UNIQUE || isConstraint();
   }
 
   public boolean isConstraint() {

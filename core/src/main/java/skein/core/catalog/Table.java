@@ -23,7 +23,7 @@ public record Table(
     Compression compression,
     @Nullable String tablespace,
     Orientation orientation,
-    List<Index> indexes,
+    List<Index> allIndexes,
     List<Check> checks,
     int lastColumnId,
     OnCommit onCommit)
@@ -100,6 +100,11 @@ public record Table(
 
   public Column column(int columnId) {
     return columns.get(indexOf(columnId));
+  }
+
+  /// The indexes that are stored and searched.
+  public List<Index> indexes() {
+    return allIndexes.stream().filter(index -> index.kind() != Index.Kind.BLOCK_RANGE).toList();
   }
 
   /// The key of one of this table's indexes.

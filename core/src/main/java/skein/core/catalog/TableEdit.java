@@ -31,7 +31,7 @@ public final class TableEdit {
     compression = table.compression();
     tablespace = table.tablespace();
     orientation = table.orientation();
-    indexes = table.indexes();
+    indexes = table.allIndexes();
     checks = table.checks();
     lastColumnId = table.lastColumnId();
     onCommit = table.onCommit();

@@ -2,7 +2,6 @@ package skein.sql.define;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -101,6 +100,9 @@ final class Attachments {
     Verifications.noRow(
         workspace,
         table,
+        List.of(
+            table.column(
+                Lookup.sameColumnId(parent, new Bounds(workspace, parent).key().id(), table))),
         rows -> {
           IntFunction<RexNode> columns = id -> rows.column(Lookup.sameColumnId(parent, id, table));
           Catalog catalog = workspace.catalog();
@@ -131,22 +133,20 @@ final class Attachments {
 
   private static boolean isStoredAlike(Table table, Table parent) {
     return table.distribution().equals(parent.distribution())
-        && Streams.zip(
-                table.columns().stream(), parent.columns().stream(), Attachments::isStoredAlike)
-            .allMatch(alike -> alike);
+        && table.columns().stream()
+            .allMatch(
+                own -> isStoredAlike(own, requireNonNull(Lookup.findColumn(parent, own.name()))));
   }
 
   private static boolean isStoredAlike(Column own, Column theirs) {
-    return own.id() == theirs.id()
-        && own.name().equals(theirs.name())
-        && Objects.equals(own.earlierValue(), theirs.earlierValue());
+    return own.id() == theirs.id() && Objects.equals(own.earlierValue(), theirs.earlierValue());
   }
 
-  /// The table with the parent's order and ids of columns, and its distribution.
+  /// The table with the parent's ids of columns, and its distribution.
   private static Table conformed(Table table, Table parent) {
     var columns = new ArrayList<Column>();
-    for (Column theirs : parent.columns()) {
-      Column own = requireNonNull(Lookup.findColumn(table, theirs.name()));
+    for (Column own : table.columns()) {
+      Column theirs = requireNonNull(Lookup.findColumn(parent, own.name()));
       columns.add(
           Identities.sharing(
               theirs
@@ -172,7 +172,7 @@ final class Attachments {
             .sortKey(Lookup.sameColumnIds(table, table.sortKey(), parent))
             .partitioning(conformedPartitioning(table, parent))
             .build();
-    conformed.indexes().forEach(index -> Indexes.checkEnforceable(conformed, index));
+    conformed.allIndexes().forEach(index -> Indexes.checkEnforceable(conformed, index));
     return conformed;
   }
 

@@ -31,10 +31,11 @@ final class Checks {
     TableElement.Written condition = constraint.condition();
     new TableRows(table, workspace.environment()).check(condition.value());
     String sql =
-        Moments.pin(
+        Moments.pinInExpression(
             withColumnNames(condition.sql(), UnaryOperator.identity()),
+            table,
             workspace.environment(),
-            (value, environment) -> new TableRows(table, environment).check(value));
+            TableRows::check);
     List<String> columns = columnsOf(sql);
     List<Table> tree = workspace.tree(table);
     String name =
@@ -97,7 +98,7 @@ final class Checks {
         check.validated());
   }
 
-  private static List<String> columnsOf(String sql) {
+  static List<String> columnsOf(String sql) {
     return columnNodes(sql).stream().map(column -> column.name().last()).distinct().toList();
   }
 

@@ -143,7 +143,7 @@ final class ColumnChanges {
     }
     boolean isInKey =
         workspace.tree(table).stream()
-            .flatMap(each -> each.indexes().stream())
+            .flatMap(each -> each.allIndexes().stream())
             .anyMatch(
                 index ->
                     index.kind() == Index.Kind.PRIMARY_KEY

@@ -20,7 +20,6 @@ import skein.core.catalog.Table;
 import skein.core.error.SqlError;
 import skein.sql.bind.Binder;
 import skein.sql.bind.Relations;
-import skein.sql.bind.TableRows;
 import skein.sql.command.Environment;
 import skein.sql.parser.SqlText;
 import skein.sql.parser.StoredSql;
@@ -58,10 +57,8 @@ final class Defaults {
     new Binder(environment).checkDefault(written.value(), column);
     String sql = StoredSql.replace(written.sql(), qualified);
     return column.withDefault(
-        Moments.pin(
-            sql,
-            environment,
-            (value, where) -> new TableRows(holding(column, table), where).value(value, column)));
+        Moments.pinInExpression(
+            sql, holding(column, table), environment, (rows, value) -> rows.value(value, column)));
   }
 
   private static Table holding(Column column, QualifiedName name) {

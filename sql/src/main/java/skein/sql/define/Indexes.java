@@ -1,13 +1,13 @@
 package skein.sql.define;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,9 +27,6 @@ final class Indexes {
   /// As in PostgreSQL.
   private static final int MAX_KEY_COLUMNS = 32;
 
-  private static final Set<String> OTHER_METHODS =
-      Set.of("gin", "gist", "spgist", "brin", "mars3_brin", "bitmap");
-
   private Indexes() {}
 
   static void create(Workspace workspace, Definition.CreateIndex create) {
@@ -38,26 +35,32 @@ final class Indexes {
     if (create.table().isOnly() && table.partitioning() != null) {
       throw SqlError.unsupported("an index on ONLY a partitioned table").at(tableName.at());
     }
-    boolean hashed = isHash(create.method());
+    Index.Kind kind = kind(create);
+    boolean hashed = create.method() != null && create.method().last().equals("hash");
     List<Integer> ids =
         create.columns().stream().map(name -> Lookup.column(table, name).id()).distinct().toList();
     String name = create.name() == null ? null : create.name().last();
     if (name == null
         || NewRelations.isWanted(workspace, table.name().sibling(name), create.ifNotExists())) {
-      Index.Kind kind = create.isUnique() ? Index.Kind.UNIQUE : Index.Kind.PLAIN;
       building(workspace, table, () -> add(workspace, table, name, kind, hashed, ids));
     }
   }
 
-  private static boolean isHash(@Nullable Name method) {
-    if (method == null || method.last().equals("btree") || method.last().equals("hash")) {
-      return method != null && method.last().equals("hash");
-    }
-    throw OTHER_METHODS.contains(method.last())
-        ? SqlError.unsupported("the index method " + method)
-            .at(method.at())
-            .hint("Use btree or hash.")
-        : StorageOptions.noSuchMethod(method);
+  /// Greenplum's bitmap index is a B-tree here: the rows that any index finds are a bitmap.
+  private static Index.Kind kind(Definition.CreateIndex create) {
+    Name method = requireNonNullElse(create.method(), Name.of("btree", create.table().name().at()));
+    return switch (method.last()) {
+      case "btree", "hash", "bitmap" -> create.isUnique() ? Index.Kind.UNIQUE : Index.Kind.PLAIN;
+      case "brin", "mars3_brin" -> {
+        if (create.isUnique()) {
+          throw SqlError.unsupported("a unique index of the method " + method).at(method.at());
+        }
+        yield Index.Kind.BLOCK_RANGE;
+      }
+      case "gin", "gist", "spgist" ->
+          throw SqlError.unsupported("the index method " + method).at(method.at());
+      default -> throw StorageOptions.noSuchMethod(method);
+    };
   }
 
   /// Has the stored rows of `table` put into the indexes that `change` adds.
@@ -111,7 +114,7 @@ final class Indexes {
     }
     Table extended = table;
     if (index.kind() == Index.Kind.PRIMARY_KEY) {
-      if (table.indexes().stream().anyMatch(other -> other.kind() == Index.Kind.PRIMARY_KEY)) {
+      if (table.allIndexes().stream().anyMatch(other -> other.kind() == Index.Kind.PRIMARY_KEY)) {
         throw SqlError.of(
             SqlState.INVALID_TABLE_DEFINITION,
             "multiple primary keys for table \"%s\" are not allowed",
@@ -125,15 +128,15 @@ final class Indexes {
     workspace.put(
         extended
             .edit()
-            .indexes(ImmutableList.<Index>builder().addAll(table.indexes()).add(index).build())
+            .indexes(ImmutableList.<Index>builder().addAll(table.allIndexes()).add(index).build())
             .build());
   }
 
   /// Gives a partition, and those below it, an index for each of its parent's. One that it has
   /// already is taken for that.
   static void inherit(Workspace workspace, Table partition) {
-    var own = new ArrayList<>(workspace.latest(partition).indexes());
-    for (Index theirs : requireNonNull(workspace.parentOf(partition)).indexes()) {
+    var own = new ArrayList<>(workspace.latest(partition).allIndexes());
+    for (Index theirs : requireNonNull(workspace.parentOf(partition)).allIndexes()) {
       Table latest = workspace.latest(partition);
       Index match =
           own.stream()
@@ -157,7 +160,7 @@ final class Indexes {
   /// Puts a new table that has copied its indexes from another, and gives them names of their own.
   static void putWithNewNames(Workspace workspace, Table table) {
     workspace.put(table.edit().indexes(List.of()).build());
-    for (Index index : table.indexes()) {
+    for (Index index : table.allIndexes()) {
       Table latest = workspace.latest(table);
       append(workspace, latest, index.withName(derivedName(workspace, latest, index)));
     }
@@ -207,7 +210,7 @@ final class Indexes {
   static void remove(Workspace workspace, Table table, Index index) {
     workspace.put(edited(table, other -> other.equals(index) ? null : other));
     for (Table partition : workspace.partitions(table)) {
-      partition.indexes().stream()
+      partition.allIndexes().stream()
           .filter(other -> other.inherited() && isAlike(other, index))
           .findFirst()
           .ifPresent(inherited -> remove(workspace, partition, inherited));
@@ -223,7 +226,7 @@ final class Indexes {
   }
 
   static @Nullable Index named(Table table, String name) {
-    return table.indexes().stream()
+    return table.allIndexes().stream()
         .filter(index -> index.name().equals(name))
         .findFirst()
         .orElse(null);
@@ -234,7 +237,7 @@ final class Indexes {
     return table
         .edit()
         .indexes(
-            table.indexes().stream()
+            table.allIndexes().stream()
                 .flatMap(index -> Stream.ofNullable(edit.apply(index)))
                 .toList())
         .build();
@@ -249,7 +252,7 @@ final class Indexes {
   private static String derivedName(Workspace workspace, Table table, Index index) {
     String suffix =
         switch (index.kind()) {
-          case PLAIN, UNIQUE -> "idx";
+          case BLOCK_RANGE, PLAIN, UNIQUE -> "idx";
           case UNIQUE_CONSTRAINT -> "key";
           case PRIMARY_KEY -> "pkey";
         };

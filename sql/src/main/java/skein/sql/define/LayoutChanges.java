@@ -23,7 +23,7 @@ final class LayoutChanges {
         set.distribution() == null ? old : TableLayout.distribution(table, set.distribution());
     UnaryOperator<Table> distribute = each -> each.edit().distribution(chosen).build();
     for (Table each : workspace.tree(table)) {
-      each.indexes().forEach(index -> Indexes.checkEnforceable(distribute.apply(each), index));
+      each.allIndexes().forEach(index -> Indexes.checkEnforceable(distribute.apply(each), index));
     }
     // Rows that were placed by a hash are placed randomly enough.
     boolean mayStay =

@@ -86,7 +86,7 @@ final class Model {
       }
     }
     if (copied.contains(Copied.INDEXES)) {
-      for (Index index : model.indexes()) {
+      for (Index index : model.allIndexes()) {
         List<Integer> ids = Lookup.sameColumnIds(model, index.columnIds(), table);
         Indexes.add(workspace, workspace.latest(table), null, index.kind(), index.hashed(), ids);
       }

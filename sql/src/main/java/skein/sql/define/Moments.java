@@ -1,72 +1,162 @@
 package skein.sql.define;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.graph.Traverser;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexSubQuery;
 import org.jspecify.annotations.Nullable;
+import skein.core.catalog.Table;
 import skein.core.error.SqlError;
+import skein.core.plan.Expr;
 import skein.core.type.SqlType;
+import skein.core.type.TypeKind;
 import skein.core.value.Datum;
 import skein.engine.text.ValueText;
+import skein.sql.algebra.Algebra;
+import skein.sql.algebra.Rex;
+import skein.sql.algebra.Source;
+import skein.sql.bind.Binder;
+import skein.sql.bind.TableRows;
 import skein.sql.command.Environment;
 import skein.sql.parser.SqlText;
 import skein.sql.parser.StoredSql;
 import skein.sql.syntax.Expression;
+import skein.sql.syntax.Statement;
 
-/// Keeps a stored expression from meaning another moment to a session in another time zone.
+/// Keeps stored SQL from meaning another moment to a session in another time zone, by writing the
+/// offset into each quoted literal that is read as a `timestamptz`. Such a literal is known by its
+/// effect: only a `timestamptz` binds to the same constant however its moment is spelt.
 final class Moments {
-  private static final Pattern DATED = Pattern.compile("(?s).*\\d{4}.*");
+  private static final List<ZoneId> FAR_ZONES =
+      List.of(ZoneOffset.ofHours(-14), ZoneOffset.ofHours(14));
 
-  private Moments() {}
+  private final String sql;
+  private final Function<String, RelNode> bind;
+  private final List<Expr.Constant> meant;
+  private final Map<Expression.StringLiteral, Datum> candidates = new LinkedHashMap<>();
 
-  /// Adds the session's offset to each quoted literal that is read as a `timestamptz`. Such a
-  /// literal is known by its effect: with another offset the expression binds to something else,
-  /// and with the session's own to the same.
-  static String pin(
-      String sql, Environment environment, BiFunction<Expression, Environment, RexNode> bind) {
-    ZoneId zone = environment.settings().zone();
-    Function<String, @Nullable RexNode> meaning =
-        text -> unlessInvalid(() -> bind.apply(SqlText.expression(text), environment));
-    var pinned = new HashMap<Expression, String>();
-    for (Expression node : StoredSql.nodes(SqlText.expression(sql)).toList()) {
-      if (node instanceof Expression.StringLiteral(var text, _)
-          && DATED.matcher(text.value()).matches()) {
-        Datum moment =
-            unlessInvalid(() -> ValueText.parse(SqlType.TIMESTAMPTZ, text.value(), zone));
-        if (moment != null && readsAsMoment(sql, node, moment, meaning)) {
-          pinned.put(node, literal(moment, zone));
+  private Moments(String sql, Function<String, RelNode> bind) {
+    this.sql = sql;
+    this.bind = bind;
+    this.meant = constantsOf(bind.apply(sql));
+  }
+
+  static String pinInQuery(String sql, Environment environment) {
+    return new Moments(
+            sql,
+            text ->
+                new Binder(environment)
+                    .query(((Statement.Select) SqlText.statement(text).statement()).query())
+                    .rows())
+        .pin(environment.settings().zone());
+  }
+
+  static String pinInExpression(
+      String sql,
+      Table table,
+      Environment environment,
+      BiFunction<TableRows, Expression, RexNode> bind) {
+    Function<String, RelNode> asRows =
+        text -> {
+          var rows = new TableRows(table, environment);
+          RexNode value = bind.apply(rows, SqlText.expression(text));
+          return Algebra.project(rows.rows(), List.of(value), Set.of());
+        };
+    return new Moments(sql, asRows).pin(environment.settings().zone());
+  }
+
+  private String pin(ZoneId zone) {
+    Set<@Nullable Datum> moments = new HashSet<>();
+    meant.stream()
+        .filter(each -> each.type().kind() == TypeKind.TIMESTAMPTZ)
+        .forEach(each -> moments.add(each.value()));
+    if (moments.isEmpty()) {
+      return sql;
+    }
+    for (Expression.StringLiteral literal : StoredSql.literals(sql)) {
+      try {
+        Datum moment = ValueText.parse(SqlType.TIMESTAMPTZ, literal.text().value(), zone);
+        if (moments.contains(moment)) {
+          candidates.put(literal, moment);
         }
+      } catch (SqlError _) {
+        // It is text of another kind.
       }
     }
-    return StoredSql.replace(sql, pinned);
+    return respelt(readAsMoments(List.copyOf(candidates.keySet())), zone);
   }
 
-  /// Only a `timestamptz` is the same however its moment is spelt.
-  private static boolean readsAsMoment(
-      String sql, Expression node, Datum moment, Function<String, @Nullable RexNode> meaning) {
-    RexNode meant = meaning.apply(sql);
-    return Stream.of(ZoneOffset.ofHours(-14), ZoneOffset.ofHours(14))
-        .map(offset -> meaning.apply(StoredSql.replace(sql, Map.of(node, literal(moment, offset)))))
-        .allMatch(respelt -> Objects.equals(respelt, meant));
-  }
-
-  private static String literal(Datum moment, ZoneId zone) {
-    return StoredSql.literal(ValueText.format(SqlType.TIMESTAMPTZ, moment, zone));
-  }
-
-  private static <T> @Nullable T unlessInvalid(Supplier<T> value) {
-    try {
-      return value.get();
-    } catch (SqlError _) {
-      return null;
+  /// Usually all are, so they are tried together, and in halves if that fails.
+  private List<Expression.StringLiteral> readAsMoments(List<Expression.StringLiteral> literals) {
+    if (literals.isEmpty()
+        || FAR_ZONES.stream().allMatch(zone -> meansTheSame(respelt(literals, zone)))) {
+      return literals;
     }
+    return literals.size() == 1
+        ? List.of()
+        : Lists.partition(literals, Math.ceilDiv(literals.size(), 2)).stream()
+            .flatMap(half -> readAsMoments(half).stream())
+            .toList();
+  }
+
+  private boolean meansTheSame(String other) {
+    try {
+      return constantsOf(bind.apply(other)).equals(meant);
+    } catch (SqlError _) {
+      return false;
+    }
+  }
+
+  private String respelt(List<Expression.StringLiteral> literals, ZoneId zone) {
+    return StoredSql.replace(
+        sql,
+        Maps.toMap(
+            literals,
+            literal ->
+                StoredSql.literal(
+                    ValueText.format(
+                        SqlType.TIMESTAMPTZ, requireNonNull(candidates.get(literal)), zone))));
+  }
+
+  private static List<Expr.Constant> constantsOf(RelNode rows) {
+    var constants = new ArrayList<Expr.Constant>();
+    var collector =
+        new RexShuttle() {
+          @Override
+          public RexNode visitCall(RexCall call) {
+            Stream.ofNullable(Rex.asConstant(call)).forEach(constants::add);
+            return super.visitCall(call);
+          }
+
+          @Override
+          public RexNode visitSubQuery(RexSubQuery subquery) {
+            constants.addAll(constantsOf(subquery.rel));
+            return super.visitSubQuery(subquery);
+          }
+        };
+    for (RelNode node : Traverser.forGraph(RelNode::getInputs).depthFirstPreOrder(rows)) {
+      node.accept(collector);
+      if (node instanceof Source source && source.origin() instanceof Source.Rows(var values)) {
+        values.forEach(collector::apply);
+      }
+    }
+    return constants;
   }
 }

@@ -56,6 +56,7 @@ final class Partitions {
       Verifications.noRow(
           workspace,
           fallback,
+          List.of(new Bounds(workspace, parent).key()),
           rows ->
               Rex.or(
                   bounds.values().stream()

@@ -47,7 +47,7 @@ final class Split {
     }
     var rows = new TableRows(source, workspace.environment());
     List<RexNode> values =
-        source.columns().stream().map(column -> rows.column(column.id())).toList();
+        parent.columns().stream().map(column -> rows.column(column.id())).toList();
     Rewrites.copy(workspace, Algebra.project(rows.rows(), values, Set.of()), parent);
     if (successor != null) {
       Successors.install(workspace, Map.of(source, successor));

@@ -1,9 +1,14 @@
 package skein.sql.define;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Joiner;
+import com.google.common.collect.Lists;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import skein.core.catalog.Check;
@@ -26,6 +31,7 @@ final class Verifications {
     noRow(
         workspace,
         workspace.latest(table).withColumn(column.withNotNull(false)),
+        List.of(column),
         rows -> Rex.isNull(rows.column(column.id())),
         () ->
             SqlError.of(
@@ -39,6 +45,9 @@ final class Verifications {
     noRow(
         workspace,
         workspace.latest(table),
+        Checks.columnsOf(check.sql()).stream()
+            .map(name -> requireNonNull(Lookup.findColumn(table, name)))
+            .toList(),
         rows -> Rex.isFalse(rows.check(SqlText.expression(check.sql()))),
         () ->
             SqlError.of(
@@ -49,9 +58,12 @@ final class Verifications {
   }
 
   /// Fails the statement if a row of the table meets a condition.
+  ///
+  /// @param tested the columns by which, after the first, the error shows that row
   static void noRow(
       Workspace workspace,
       Table table,
+      List<Column> tested,
       Function<TableRows, RexNode> isWrong,
       Supplier<SqlError> violation) {
     workspace.lock(table);
@@ -60,11 +72,21 @@ final class Verifications {
     }
     var source = new TableRows(table, workspace.environment());
     RexNode condition = isWrong.apply(source);
+    List<Integer> shown =
+        Stream.concat(Stream.of(table.columns().getFirst()), tested.stream())
+            .map(Column::id)
+            .distinct()
+            .toList();
     RelNode wrong =
         Algebra.project(
-            Algebra.filter(source.rows(), condition, Set.of()), List.of(Rex.TRUE), Set.of());
+            Algebra.filter(source.rows(), condition, Set.of()),
+            Lists.transform(shown, source::column),
+            Set.of());
+    Joiner commas = Joiner.on(", ").useForNull("null");
+    String names = commas.join(Lists.transform(shown, id -> table.column(id).name()));
     workspace.run(
         new DdlStep.Verify(
-            workspace.plan(Algebra.sort(wrong, List.of(), 0, 1L)), _ -> violation.get()));
+            workspace.plan(Algebra.sort(wrong, List.of(), 0, 1L)),
+            values -> violation.get().context("row with (%s) = (%s)", names, commas.join(values))));
   }
 }

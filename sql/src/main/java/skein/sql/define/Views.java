@@ -42,7 +42,7 @@ final class Views {
               existing != null ? existing.id() : workspace.newId(),
               name,
               columns,
-              create.sql(),
+              Moments.pinInQuery(create.sql(), environment),
               environment.settings().searchPath(),
               binder.sources());
       NewRelations.checkColumns(view);

@@ -160,7 +160,7 @@ final class Workspace {
   static List<QualifiedName> namesOf(Relation relation) {
     var all = new ArrayList<>(List.of(relation.name()));
     if (relation instanceof Table table) {
-      table.indexes().forEach(index -> all.add(table.name().sibling(index.name())));
+      table.allIndexes().forEach(index -> all.add(table.name().sibling(index.name())));
     }
     return all;
   }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -29,6 +30,9 @@ public final class StoredSql {
   private static final Pattern NAME_PART =
       Pattern.compile(
           "\\G\\s*(\"(?<quoted>(?:[^\"]++|\"\")++)\"|(?<plain>[^\\s.\"]+))\\s*((?<dot>\\.)|\\z)");
+
+  private static final Set<Integer> STRINGS =
+      Set.of(SqlParser.STRING, SqlParser.ESCAPED_STRING, SqlParser.DOLLAR_STRING);
 
   private StoredSql() {}
 
@@ -63,9 +67,9 @@ public final class StoredSql {
     return "'" + text.replace("'", "''") + "'";
   }
 
-  /// Replaces column names and quoted literals in an expression.
+  /// Replaces column names and quoted literals in a query or an expression.
   ///
-  /// @param replacements the new text, by nodes of what [SqlText#expression] makes of `sql`
+  /// @param replacements the new text, by nodes whose positions are those in `sql`
   public static String replace(String sql, Map<? extends Expression, String> replacements) {
     var nodes = new HashMap<Position, Expression>();
     replacements.keySet().forEach(node -> nodes.put(node.at(), node));
@@ -94,6 +98,14 @@ public final class StoredSql {
   public static boolean isSame(String one, String other) {
     return Lists.transform(tokens(one), Token::getText)
         .equals(Lists.transform(tokens(other), Token::getText));
+  }
+
+  /// The quoted literals of a query or an expression.
+  public static List<Expression.StringLiteral> literals(String sql) {
+    return tokens(sql).stream()
+        .filter(token -> STRINGS.contains(token.getType()))
+        .map(token -> new Expression.StringLiteral(Literals.string(token), Tokens.at(token)))
+        .toList();
   }
 
   /// An expression and all that is within it, but for the contents of subqueries.

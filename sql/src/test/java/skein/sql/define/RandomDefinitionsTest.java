@@ -134,11 +134,11 @@ class RandomDefinitionsTest {
         .containsAll(table.sortKey())
         .containsAll(Partitions.keyColumnIds(table))
         .allMatch(id -> id <= table.lastColumnId());
-    for (Index index : table.indexes()) {
+    for (Index index : table.allIndexes()) {
       assertThat(ids).containsAll(index.columnIds());
       Indexes.checkEnforceable(table, index);
     }
-    List<Index> inherited = table.indexes().stream().filter(Index::inherited).toList();
+    List<Index> inherited = table.allIndexes().stream().filter(Index::inherited).toList();
     if (table.parent() == null) {
       assertThat(inherited).isEmpty();
       return;
@@ -148,10 +148,11 @@ class RandomDefinitionsTest {
     assertThat(table.columns())
         .usingRecursiveFieldByFieldElementComparatorOnFields(
             "id", "name", "type", "earlierValue", "identity")
-        .isEqualTo(parent.columns());
+        .containsExactlyInAnyOrderElementsOf(parent.columns());
     assertThat(parent.checks()).allMatch(check -> Checks.has(table, check));
     assertThat(inherited)
         .map(Index::columnIds)
-        .containsExactlyInAnyOrderElementsOf(Lists.transform(parent.indexes(), Index::columnIds));
+        .containsExactlyInAnyOrderElementsOf(
+            Lists.transform(parent.allIndexes(), Index::columnIds));
   }
 }

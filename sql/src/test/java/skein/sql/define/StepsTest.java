@@ -51,6 +51,7 @@ class StepsTest {
           ALTER TABLE t SET DISTRIBUTED BY (v)                                   | lock t, change, copy, change
           ALTER TABLE t SET (compression = high)                                 | lock t, change
           CREATE INDEX ON p (w)                                                  | lock p, change, index
+          CREATE INDEX ON p USING mars3_brin (w)                                 | lock p, change
           TRUNCATE t, p                                                          | lock t p, change
           CREATE TABLE b PARTITION OF p FOR VALUES FROM (10) TO (20)             | fence p, change
           CREATE TABLE b PARTITION OF d FOR VALUES IN (1)                        | fence d, lock d_1_prt_rest, verify, change
