@@ -113,11 +113,14 @@ final class Commands {
       Command.Planned command, Compilation compiled, boolean measured, BatchSink result) {
     return switch (command) {
       case Command.Query query ->
-          Steps.run(
-              scope,
-              query,
-              earlier ->
-                  new Writes.Outcome(0, scope.query(query.plan(), measured, earlier, result)));
+          new Writes.Outcome(
+              0,
+              scope.aside(
+                  () ->
+                      Steps.run(
+                          scope,
+                          query,
+                          earlier -> scope.query(query.plan(), measured, earlier, result))));
       case Command.Write write -> {
         claimedTables = Stream.concat(write.written().stream(), write.locked().stream()).toList();
         if (!isTemporary(claimedTables)) {

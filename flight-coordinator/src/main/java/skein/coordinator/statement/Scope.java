@@ -3,6 +3,7 @@ package skein.coordinator.statement;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import skein.cluster.Snapshot;
 import skein.coordinator.session.Session;
 import skein.coordinator.transaction.Block;
@@ -152,13 +153,15 @@ final class Scope implements AutoCloseable {
   List<SliceMetrics> query(
       QueryPlan plan, boolean measured, Map<QualifiedName, HeldRows> earlier, BatchSink result) {
     Execution execution = execution(plan, measured, earlier);
-    Block block = context.block();
-    return block == null
+    return context.block() == null
         ? dispatcher().run(execution, result)
-        : block.aside(
-            command,
-            cancellation,
-            () -> context.transaction().onSegments().run(execution, command, result));
+        : context.transaction().onSegments().run(execution, command, result);
+  }
+
+  /// Runs all plans of a statement that only reads, while its block goes on to later statements.
+  <T> T aside(Supplier<T> queries) {
+    Block block = context.block();
+    return block == null ? queries.get() : block.aside(command, cancellation, queries);
   }
 
   private Execution execution(

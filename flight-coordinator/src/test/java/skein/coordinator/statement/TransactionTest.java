@@ -188,6 +188,15 @@ class TransactionTest extends WarehouseTest {
   }
 
   @Test
+  void aWriteWhoseRowsDoNotFitInMemoryChangesNothing() throws SQLException {
+    assertThat(
+            sql.outcome(
+                "INSERT INTO t SELECT i, 0 FROM generate_series(1, 100000) AS s(i) RETURNING repeat('x', 3000) || id"))
+        .isEqualTo("53200");
+    assertThat(sql.rows("DELETE FROM t RETURNING id")).containsExactlyInAnyOrder("1", "2");
+  }
+
+  @Test
   void eachRowOfABatchSeesTheEarlierOnesAndAllOrNoneCount() throws SQLException {
     try (PreparedStatement update = sql.prepare("UPDATE t SET n = n + 12 / ? WHERE id = 1")) {
       assertThat(batch(update, 1, 2, 3)).containsExactly(3);
