@@ -56,7 +56,7 @@ final class OltpCommand extends Subcommand {
   private double seconds = 15;
 
   @Option(names = "--warmup", paramLabel = "S", description = "Seconds of each test before that.")
-  private double warmupSeconds = 30;
+  private double warmupSeconds = 60;
 
   @Option(names = "--lookup-rows", paramLabel = "N", description = "Rows to look keys up in.")
   private int lookupRows = 60_000_000;
