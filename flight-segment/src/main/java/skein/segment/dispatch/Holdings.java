@@ -142,9 +142,13 @@ final class Holdings {
 
   synchronized Prepared prepared(String transaction, boolean serializable) {
     var stamped = new HashSet<Long>();
+    boolean redefines =
+        locks.keySet().stream().anyMatch(lock -> lock.purpose() == LockRequest.Purpose.REDEFINE);
     for (LockRequest lock : locks.keySet()) {
+      // An attached table gives its rows to a parent of which only the set of partitions is locked.
+      boolean mayHaveAttached = lock.mode() == LockMode.SHARE_UPDATE_EXCLUSIVE && redefines;
       boolean mayHaveWritten = lock.mode() == LockMode.ROW_EXCLUSIVE && !written.isEmpty();
-      if (mayHaveWritten || lock.purpose() == LockRequest.Purpose.REDEFINE) {
+      if (mayHaveWritten || mayHaveAttached || lock.purpose() == LockRequest.Purpose.REDEFINE) {
         stamped.add(lock.topmostId());
       }
     }

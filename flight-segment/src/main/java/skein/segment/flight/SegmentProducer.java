@@ -1,11 +1,16 @@
 package skein.segment.flight;
 
 import io.grpc.Context;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.arrow.flight.Action;
+import org.apache.arrow.flight.FlightProducer.CallContext;
+import org.apache.arrow.flight.FlightProducer.ServerStreamListener;
+import org.apache.arrow.flight.FlightProducer.StreamListener;
 import org.apache.arrow.flight.FlightRuntimeException;
 import org.apache.arrow.flight.FlightStream;
 import org.apache.arrow.flight.NoOpFlightProducer;
@@ -57,9 +62,17 @@ final class SegmentProducer extends NoOpFlightProducer {
         () -> {
           List<byte[]> bodies = answer(action, cancellation);
           answered.set(true);
-          if (!context.isCancelled()) {
+          if (context.isCancelled()) {
+            return;
+          }
+          try {
             bodies.forEach(body -> results.onNext(new Result(body)));
             results.onCompleted();
+          } catch (StatusRuntimeException e) {
+            // The caller can give up at any moment, also between two parts of the reply.
+            if (e.getStatus().getCode() != Status.Code.CANCELLED) {
+              throw e;
+            }
           }
         });
   }

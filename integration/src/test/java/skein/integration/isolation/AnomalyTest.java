@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import skein.clients.connection.Server;
 
 /// What each isolation level prevents, and what it lets happen.
 @ParameterizedClass
@@ -142,6 +143,22 @@ class AnomalyTest extends Interleaving {
     bob.run("INSERT INTO t SELECT " + z + ", count(*) FROM u");
 
     assertSecondCommitFailsIfSerializable(level, "10,20", "10,20,0");
+  }
+
+  /// PostgreSQL misses this skew, since it does not track definitions.
+  @Test
+  void attachingRowsCountsAsWritingThem() throws Exception {
+
+    observer.run(
+        "CREATE TABLE parent (k int) PARTITION BY LIST (k)",
+        "CREATE TABLE staged AS SELECT 1 AS k");
+    beginBoth(Level.SERIALIZABLE);
+    assertThat(alice.attempt("SELECT count(*) FROM parent")).isEqualTo("0");
+    assertThat(bob.attempt(get(x))).isEqualTo("10");
+    bob.run("ALTER TABLE parent ATTACH PARTITION staged FOR VALUES IN (1)", "COMMIT");
+
+    assertThat(alice.finish(set(x, 11)))
+        .isEqualTo(server == Server.SKEIN ? SERIALIZATION_FAILURE : OK);
   }
 
   /// Alice must come before Bob, whose write she missed. The observer sees his write without hers.

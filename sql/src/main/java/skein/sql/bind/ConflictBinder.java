@@ -8,6 +8,7 @@ import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
+import skein.core.catalog.Catalog;
 import skein.core.catalog.Index;
 import skein.core.catalog.Table;
 import skein.core.error.SqlError;
@@ -27,10 +28,28 @@ record ConflictBinder(Context context, Surroundings surroundings, Destination de
   /// @param proposed has exactly the table's columns
   Written bind(RelNode proposed, Modification.OnConflict clause) {
     List<List<Integer>> keys = keys(clause);
+    if (clause.assignments().isEmpty() && !keys.isEmpty()) {
+      checkNotVacated(clause);
+    }
     RelNode valid = destination.checks().checkProposed(proposed);
     return clause.assignments().isEmpty()
         ? doNothing(valid, keys)
         : doUpdate(valid, keys.getFirst(), clause);
+  }
+
+  /// The snapshot still shows the keys that the statement has freed, so rows that it deleted to
+  /// store them again would be lost.
+  private void checkNotVacated(Modification.OnConflict clause) {
+    Catalog catalog = context.environment.catalog();
+    Set<Table> leaves = Set.copyOf(catalog.leaves(destination.table()));
+    if (context.effects.vacated().stream()
+        .flatMap(table -> catalog.leaves(table).stream())
+        .anyMatch(leaves::contains)) {
+      throw SqlError.unsupported(
+              "ON CONFLICT DO NOTHING after reading a WITH query that frees keys of the same table")
+          .hint("Use two statements in one transaction.")
+          .at(clause.at());
+    }
   }
 
   private Written doNothing(RelNode proposed, List<List<Integer>> keys) {

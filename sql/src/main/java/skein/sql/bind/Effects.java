@@ -2,6 +2,7 @@ package skein.sql.bind;
 
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,6 +28,7 @@ final class Effects {
 
   private final Map<Table, String> verbsByTable = new LinkedHashMap<>();
   private final Set<Table> locked = new LinkedHashSet<>();
+  private final Set<Table> vacated = new LinkedHashSet<>();
   private final List<Step> steps = new ArrayList<>();
   private @Nullable String lockingVerb;
   private int lockCount;
@@ -52,6 +54,15 @@ final class Effects {
 
   void write(Table table, String verb) {
     verbsByTable.put(table, verb);
+  }
+
+  /// Notes that the statement reads the rows of a WITH query that may free unique keys of `table`.
+  void vacate(Table table) {
+    vacated.add(table);
+  }
+
+  Set<Table> vacated() {
+    return Collections.unmodifiableSet(vacated);
   }
 
   void lock(Table table, Locking.Strength strength) {

@@ -3,11 +3,17 @@ package skein.sql.bind;
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashSet;
+import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
+import skein.core.catalog.Catalog;
+import skein.core.catalog.Index;
+import skein.core.catalog.Table;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.sql.parser.Nesting;
+import skein.sql.syntax.Modification;
 import skein.sql.syntax.Name;
 import skein.sql.syntax.Query;
 
@@ -62,20 +68,52 @@ final class WithClause {
       Query.CommonTable table, Context context, Surroundings outside) {
     Surroundings surroundings =
         table.query() instanceof Query.With own ? bind(own, context, outside) : outside;
-    BoundQuery returned =
-        new ModificationBinder(context, surroundings)
-            .bind(requireNonNull(table.query().modification()));
+    Modification statement = requireNonNull(table.query().modification());
+    BoundQuery returned = new ModificationBinder(context, surroundings).bind(statement);
     CommonTable step = step(table, renamed(returned, table), true, context);
-    if (!returned.names().isEmpty()) {
-      return step;
-    }
+    Table target = surroundings.relations().table(statement.target().table());
     return reference -> {
-      throw SqlError.of(
-              SqlState.FEATURE_NOT_SUPPORTED,
-              "WITH query \"%s\" does not have a RETURNING clause",
-              reference)
-          .at(reference.at());
+      if (returned.names().isEmpty()) {
+        throw SqlError.of(
+                SqlState.FEATURE_NOT_SUPPORTED,
+                "WITH query \"%s\" does not have a RETURNING clause",
+                reference)
+            .at(reference.at());
+      }
+      if (mayFreeKeys(statement, target, context.environment.catalog())) {
+        context.effects.vacate(target);
+      }
+      return step.use(reference);
     };
+  }
+
+  private static boolean mayFreeKeys(Modification statement, Table target, Catalog catalog) {
+    return switch (statement) {
+      case Modification.Delete _, Modification.Merge _ -> true;
+      case Modification.Update update -> setsKey(update.assignments(), target, catalog);
+      case Modification.Insert insert ->
+          insert.onConflict() != null
+              && setsKey(insert.onConflict().assignments(), target, catalog);
+    };
+  }
+
+  private static boolean setsKey(
+      List<Modification.Assignment> assignments, Table target, Catalog catalog) {
+    var keyColumns = new HashSet<String>();
+    for (Table member : catalog.tree(target)) {
+      member.indexes().stream()
+          .filter(Index::isUnique)
+          .flatMap(index -> member.columnsOf(index).stream())
+          .forEach(column -> keyColumns.add(column.name()));
+    }
+    return assignments.stream()
+        .flatMap(
+            assignment ->
+                switch (assignment) {
+                  case Modification.SetColumn set -> Stream.of(set.column());
+                  case Modification.SetFromQuery set -> set.columns().stream();
+                })
+        .anyMatch(column -> keyColumns.contains(column.last()));
   }
 
   /// The first copy is made at once, so that a query that nothing uses is checked too.
