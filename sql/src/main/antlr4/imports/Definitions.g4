@@ -98,7 +98,7 @@ tableConstraint
       ( check (NOT VALID)?
       | (PRIMARY KEY | UNIQUE nullsTreatment?) (names keyExtra* | USING {refuse("USING INDEX");}) timing*
       | FOREIGN {refuse("a foreign key");}
-      | IDENTIFIER USING {refuse("an exclusion constraint");}
+      | EXCLUDE USING {refuse("an exclusion constraint");}
       )
     ;
 

@@ -148,6 +148,16 @@ public sealed interface PlanNode {
   /// @param limit how many of the first rows are wanted, or null for all
   record Sort(PlanNode input, List<SortKey> keys, @Nullable Long limit) implements Unary {}
 
+  /// Appends a column for each call. It sorts its input itself, and returns the rows in any order.
+  record Window(
+      PlanNode input, List<Integer> partition, List<SortKey> order, List<WindowCall> calls)
+      implements Unary {
+    @Override
+    public List<SqlType> types() {
+      return Stream.concat(input.types().stream(), calls.stream().map(WindowCall::type)).toList();
+    }
+  }
+
   record Limit(PlanNode input, long offset, @Nullable Long count) implements Unary {}
 
   record UnionAll(List<PlanNode> inputs) implements PlanNode {

@@ -1,4 +1,9 @@
 package skein.core.plan;
 
 /// One column of an ORDER BY.
-public record SortKey(int column, boolean descending, boolean nullsFirst) {}
+public record SortKey(int column, boolean descending, boolean nullsFirst) {
+  /// The same order, of another column.
+  public SortKey on(int other) {
+    return new SortKey(other, descending, nullsFirst);
+  }
+}

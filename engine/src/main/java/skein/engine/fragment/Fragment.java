@@ -28,6 +28,7 @@ import skein.engine.stream.ProjectSink;
 import skein.engine.stream.RepeatSink;
 import skein.engine.stream.SeriesSink;
 import skein.engine.vector.Batch;
+import skein.engine.window.Windowing;
 
 /// One instance of a slice. Each node is asked to produce its rows into a sink: one that holds no
 /// rows wraps the sink and asks its input, and one that does first has its input produce into it.
@@ -101,6 +102,7 @@ public final class Fragment {
           case PlanNode.Join join -> join(step, join, sink);
           case PlanNode.Aggregate aggregate -> aggregate(step, aggregate, sink);
           case PlanNode.Sort sort -> sort(step, sort, sink);
+          case PlanNode.Window window -> window(step, window, sink);
           case PlanNode.Write write -> write(step, write, sink);
         };
     step.rows = sink.rows();
@@ -194,6 +196,13 @@ public final class Fragment {
     try (var sorting = new Sorting(plan, context)) {
       produce(step.input(), sorting.input());
       return Pipeline.run(sorting.output(), sink, context);
+    }
+  }
+
+  private boolean window(Step step, PlanNode.Window plan, BatchSink sink) {
+    try (var windowing = new Windowing(plan, context)) {
+      produce(step.input(), windowing);
+      return windowing.output(sink);
     }
   }
 

@@ -1,5 +1,6 @@
 package skein.engine.sort;
 
+import java.io.Reader;
 import java.util.List;
 import java.util.PriorityQueue;
 import skein.core.plan.SortKey;
@@ -48,7 +49,8 @@ public final class MergeSource implements BatchSource {
       Cursor least = heads.remove();
       Cursor next = heads.peek();
       int end = least.row + 1;
-      while (end < least.batch.rowCount()
+      int last = Math.min(least.batch.rowCount(), least.row + batchRows - merged.rowCount());
+      while (end < last
           && (next == null || order.compare(least.batch, end, next.batch, next.row) <= 0)) {
         end++;
       }

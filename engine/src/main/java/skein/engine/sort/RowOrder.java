@@ -12,35 +12,42 @@ import skein.engine.vector.FixedVector;
 import skein.engine.vector.Vector;
 
 /// Compares rows of two batches by the keys of an ORDER BY.
-final class RowOrder {
+public final class RowOrder {
   private final SortKey[] keys;
   private final TypeKind[] kinds;
 
-  RowOrder(List<SqlType> types, List<SortKey> keys) {
+  public RowOrder(List<SqlType> types, List<SortKey> keys) {
     this.keys = keys.toArray(SortKey[]::new);
     this.kinds = keys.stream().map(key -> types.get(key.column()).kind()).toArray(TypeKind[]::new);
   }
 
-  int compare(Batch left, int leftRow, Batch right, int rightRow) {
+  public int compare(Batch left, int leftRow, Batch right, int rightRow) {
     int order = 0;
     for (int index = 0; order == 0 && index < keys.length; index++) {
       SortKey key = keys[index];
-      Vector leftColumn = left.column(key.column());
-      Vector rightColumn = right.column(key.column());
-      boolean leftIsNull = leftColumn.isNull(leftRow);
-      boolean rightIsNull = rightColumn.isNull(rightRow);
-      if (leftIsNull || rightIsNull) {
-        order =
-            key.nullsFirst()
-                ? Boolean.compare(rightIsNull, leftIsNull)
-                : Boolean.compare(leftIsNull, rightIsNull);
-      } else {
-        order =
-            compareValues(kinds[index], leftColumn, leftRow, rightColumn, rightRow)
-                * (key.descending() ? -1 : 1);
-      }
+      order =
+          compare(
+              key,
+              kinds[index],
+              left.column(key.column()),
+              leftRow,
+              right.column(key.column()),
+              rightRow);
     }
     return order;
+  }
+
+  /// Compares two values in the direction of `key`.
+  public static int compare(
+      SortKey key, TypeKind kind, Vector left, int leftRow, Vector right, int rightRow) {
+    boolean leftIsNull = left.isNull(leftRow);
+    boolean rightIsNull = right.isNull(rightRow);
+    if (leftIsNull || rightIsNull) {
+      return key.nullsFirst()
+          ? Boolean.compare(rightIsNull, leftIsNull)
+          : Boolean.compare(leftIsNull, rightIsNull);
+    }
+    return compareValues(kind, left, leftRow, right, rightRow) * (key.descending() ? -1 : 1);
   }
 
   private static int compareValues(

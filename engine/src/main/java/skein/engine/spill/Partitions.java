@@ -7,14 +7,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import skein.core.type.SqlType;
-import skein.engine.key.KeyHashes;
+import skein.engine.key.KeySplitter;
 import skein.engine.memory.MemoryAccount;
 import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.QueryContext;
 import skein.engine.vector.Batch;
 import skein.engine.vector.BatchBuilder;
-import skein.engine.vector.RowSplitter;
-import skein.engine.vector.VectorBuffer;
 
 /// A sink that writes rows to disk, split by a hash of their keys. Two of them in the same round
 /// put equal keys in runs of the same number.
@@ -62,10 +60,10 @@ public final class Partitions implements BatchSink, AutoCloseable {
 
   private final class Splitter implements Writer {
     private final List<Run> targets = runs();
-    private final List<SqlType> keyTypes = keys.stream().map(types::get).toList();
-    private final RowSplitter splitter = new RowSplitter(COUNT);
+
+    private final KeySplitter splitter = new KeySplitter(types, keys, COUNT, round);
     private final BatchBuilder[] pending = new BatchBuilder[COUNT];
-    private final VectorBuffer scratch = new VectorBuffer();
+
     private final MemoryAccount.Reservation reservation = context.memory().reservation();
 
     Splitter() {
@@ -75,15 +73,8 @@ public final class Partitions implements BatchSink, AutoCloseable {
 
     @Override
     public boolean accept(Batch batch) {
-      long[] hashes = scratch.values(batch.rowCount());
-      int[] partitions = scratch.entries(batch.rowCount());
-      KeyHashes.compute(keyTypes, batch.select(keys), hashes);
-      for (int row = 0; row < batch.rowCount(); row++) {
-        partitions[row] = KeyHashes.partition(hashes[row], round, COUNT);
-      }
       splitter.split(
-          batch.rowCount(),
-          partitions,
+          batch,
           (partition, rows, count) -> {
             BatchBuilder page = pending[partition];
             page.append(batch, rows, count);

@@ -120,6 +120,30 @@ public final class GroupStates {
     }
   }
 
+  /// Folds one of `other`'s groups into one here.
+  public void merge(GroupStates other, int from, int to) {
+    words[to * width] += other.words[from * width];
+    for (int word = StateLayout.FIRST_FOLD_WORD; word < width; word++) {
+      mergeWord(layout.word(word).fold(), other, from * width + word, to * width + word);
+    }
+  }
+
+  /// Makes the first `count` groups exist, and be without rows.
+  public void clear(int count) {
+    ensureGroups(count);
+    int end = count * width;
+    Arrays.fill(words, 0, end, 0);
+    if (skips != null) {
+      Arrays.fill(skips, 0, end, 0);
+    }
+    if (carries != null) {
+      Arrays.fill(carries, 0, end, 0);
+    }
+    if (objects != null) {
+      Arrays.fill(objects, 0, end, null);
+    }
+  }
+
   private void mergeWord(Fold fold, GroupStates other, int from, int to) {
     if (fold == Fold.SUM_NUMERIC) {
       sumNumeric(words, to, other.words[from]);

@@ -40,13 +40,17 @@ public final class Results {
       return FixedVector.of(counts);
     }
     Fold fold = layout.word(word).fold();
-    // Only the single group of an aggregate without keys can have no rows.
-    if (states.isPlain() && words[first * width] > 0 && !call.type().kind().isFloat()) {
+    if (states.isPlain() && !call.type().kind().isFloat()) {
       long[] values = new long[count];
+      long fewestRows = Long.MAX_VALUE;
       for (int i = 0, at = first * width + word; i < count; i++, at += width) {
         values[i] = fold.valueOf(words[at]);
+        fewestRows = Math.min(fewestRows, words[at - word]);
       }
-      return FixedVector.of(values);
+      // A total and a frame can have no rows.
+      if (fewestRows > 0) {
+        return FixedVector.of(values);
+      }
     }
     var values = new VectorBuilder(call.type(), count);
     for (int i = 0, base = first * width; i < count; i++, base += width) {

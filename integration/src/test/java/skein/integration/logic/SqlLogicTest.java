@@ -31,7 +31,7 @@ import skein.integration.harness.Sql;
 import skein.integration.harness.Warehouse;
 
 /// Runs every file of cases through the JDBC driver, on one process and on three segments, with
-/// full and with tiny batches.
+/// full batches, and with tiny ones that spill.
 ///
 /// `pending.txt` lists the records that cannot pass yet. It can only shrink, because a listed
 /// record that passes fails this test.
@@ -137,6 +137,9 @@ class SqlLogicTest {
       connections.put(name, connection);
 
       Sql.execute(connection, "SET batch_rows = " + batchRows);
+      if (batchRows == TINY_BATCH_ROWS) {
+        Sql.execute(connection, "SET work_mem = '100B'");
+      }
     }
     return connections.get(name);
   }

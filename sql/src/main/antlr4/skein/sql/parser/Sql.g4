@@ -32,6 +32,7 @@ tokens {
     DEFERRABLE, EXCLUSIVE, FREEZE, ISOLATION, LEVEL, LOCK, LOCKED, MATCHED, MODE_, NOTHING,
     NOWAIT, READ, RELEASE, REPEATABLE, ROLLBACK, SAVEPOINT, SERIALIZABLE, SHARE, SKIP_, SOURCE,
     START, SYSTEM, TARGET, TRANSACTION, UNCOMMITTED, VACUUM, VALUE, WORK, WRITE, DO,
+    CURRENT, EXCLUDE, FOLLOWING, GROUPS, OTHERS, PRECEDING, RANGE, UNBOUNDED,
     VARYING, VERBOSE, VIEW, WHEN, WHERE, WINDOW, WITH, WITHIN, WITHOUT, YEAR, ZONE
 }
 
@@ -140,13 +141,14 @@ locking
 queryTerm
     : queryTerm operator=INTERSECT quantifier? queryTerm                      # setOperation
     | queryTerm operator=(UNION | EXCEPT) quantifier? queryTerm               # setOperation
-    | SELECT quantifier? (ON {refuse("DISTINCT ON");})? (selectItem (',' selectItem)*)?
+    | SELECT (DISTINCT ON ('(' distinctOn=expressions ')' | soleSubquery) | quantifier)?
+      (selectItem (',' selectItem)*)?
       (INTO {refuse("SELECT INTO");})?
       (FROM fromItem (',' fromItem)*)?
       (WHERE where=expression)?
-      (GROUP BY (ALL | DISTINCT)? groupItem (',' groupItem)*)?
+      (GROUP BY repeats=(ALL | DISTINCT)? groupItem (',' groupItem)*)?
       (HAVING having=expression)?
-      (WINDOW {refuse("WINDOW");})?                                           # select
+      (WINDOW namedWindow (',' namedWindow)*)?                                # select
     | VALUES valuesRow (',' valuesRow)*                                       # values
     | TABLE qualifiedName                                                     # wholeTable
     | subquery                                                                # nestedQuery
@@ -158,7 +160,7 @@ valuesRow: '(' expressions ')' | soleSubquery;
 
 selectItem: (qualifiedName '.')? STAR | expression (AS label | bareLabel)?;
 
-groupItem: expression | '(' ')' | GROUPING SETS {refuse("GROUPING SETS");};
+groupItem: expression | '(' ')' | GROUPING SETS '(' groupItem (',' groupItem)* ')';
 
 orderBy: ORDER BY sortItem (',' sortItem)*;
 
@@ -166,7 +168,7 @@ sortItem: expression (ASC | DESC | USING {refuse("ORDER BY with USING");})? (NUL
 
 limit
     : LIMIT (ALL | expression)
-    | FETCH (FIRST | NEXT) operand? (ROW | ROWS) (ONLY | WITH TIES {refuse("WITH TIES");})
+    | FETCH (FIRST | NEXT) operand? (ROW | ROWS) (ONLY | WITH TIES)
     ;
 
 offset: OFFSET expression (ROW | ROWS)?;
@@ -275,8 +277,20 @@ argument
 callSuffix
     : (WITHIN GROUP {refuse("WITHIN GROUP");})?
       (FILTER '(' WHERE expression ')')?
-      (OVER {refuse("a window function");})?
+      over?
     ;
+
+over: OVER (identifier | window);
+
+namedWindow: identifier AS window;
+
+window: '(' identifier?? (PARTITION BY expressions)? orderBy? frame? ')';
+
+frame: (ROWS | RANGE | GROUPS) (BETWEEN frameBound AND)? frameBound (EXCLUDE exclusion)?;
+
+frameBound: (UNBOUNDED | operand) (PRECEDING | FOLLOWING) | CURRENT ROW;
+
+exclusion: CURRENT ROW | GROUP | TIES | NO OTHERS;
 
 when: WHEN condition=expression THEN result=expression;
 
@@ -356,6 +370,7 @@ freeWord
     | NULLS | OF | OVERRIDING | OWNER | RANDOMLY | RECURSIVE | REPLACE | REPLICATED | RESET | RESTRICT
     | ROWS | SCHEMA | SEARCH | SESSION | SET | SETS | SHOW | SUBPARTITION | TABLESPACE | TIES | TIME
     | UNKNOWN | UPDATE | VIEW | ZONE | definitionWord
+    | CURRENT | EXCLUDE | FOLLOWING | GROUPS | OTHERS | PRECEDING | RANGE | UNBOUNDED
     | ABORT | ACCESS | BEGIN | CHAIN | CHARACTERISTICS | CHECKPOINT | CLUSTER | COMMIT | COMMITTED
     | CONFLICT | DEFERRABLE | EXCLUSIVE | FREEZE | ISOLATION | LEVEL | LOCK | LOCKED | MATCHED
     | MODE_ | NOTHING | NOWAIT | READ | RELEASE | REPEATABLE | ROLLBACK | SAVEPOINT | SERIALIZABLE

@@ -2,6 +2,7 @@ package skein.sql.algebra;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 import skein.core.type.SqlType;
@@ -15,6 +16,15 @@ public record Aggregation(
     @Nullable RexNode argument,
     boolean distinct,
     @Nullable RexNode filter) {
+
+  /// The same call over other expressions.
+  public Aggregation map(UnaryOperator<RexNode> change) {
+    return new Aggregation(
+        function,
+        argument == null ? null : change.apply(argument),
+        distinct,
+        filter == null ? null : change.apply(filter));
+  }
 
   public SqlType type() {
     return argument == null

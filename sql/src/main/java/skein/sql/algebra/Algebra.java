@@ -19,6 +19,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalCorrelate;
 import org.apache.calcite.rel.logical.LogicalFilter;
@@ -32,6 +33,7 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.tools.RelBuilderFactory;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -182,6 +184,16 @@ public final class Algebra {
     return new Grouping(keys, aggregations).over(input, variables);
   }
 
+  /// The position of `value` among `columns`, to which it is added unless they hold it for sure.
+  public static int column(List<RexNode> columns, RexNode value) {
+    int index = columns.indexOf(value);
+    if (index >= 0 && RexUtil.isDeterministic(value)) {
+      return index;
+    }
+    columns.add(value);
+    return columns.size() - 1;
+  }
+
   /// The input must have a column.
   public static RelNode distinct(RelNode input) {
     var all = ImmutableBitSet.range(input.getRowType().getFieldCount());
@@ -207,6 +219,17 @@ public final class Algebra {
         RelCollations.of(List.copyOf(order.values())),
         offset == 0 ? null : rowCount(offset),
         count == null ? null : rowCount(count));
+  }
+
+  public static List<SortKey> order(Sort sort) {
+    return sort.getCollation().getFieldCollations().stream()
+        .map(
+            key ->
+                new SortKey(
+                    key.getFieldIndex(),
+                    key.direction.isDescending(),
+                    key.nullDirection == NullDirection.FIRST))
+        .toList();
   }
 
   /// The inputs of a set operation have equal column types.

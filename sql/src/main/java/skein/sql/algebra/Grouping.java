@@ -1,10 +1,7 @@
 package skein.sql.algebra;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.collect.ImmutableList;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.rel.RelCollations;
@@ -15,7 +12,6 @@ import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -23,10 +19,8 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
+import skein.core.plan.AggregateCall.Kind;
 import skein.core.type.SqlType;
-import skein.core.type.TypeKind;
-import skein.engine.function.FunctionCatalog;
-import skein.engine.function.Overload;
 
 /// Builds one GROUP BY from the aggregates that the engine has, computing each only once.
 ///
@@ -47,11 +41,11 @@ final class Grouping {
 
   Grouping(List<RexNode> keys, List<Aggregation> aggregations) {
     for (RexNode key : keys) {
-      outputs.add(Rex.input(column(key), Rex.type(key)));
+      outputs.add(Rex.input(Algebra.column(inputs, key), Rex.type(key)));
     }
     keyCount = inputs.size();
     for (Aggregation aggregation : aggregations) {
-      outputs.add(reduce(aggregation));
+      outputs.add(new Reduction(this::fold).of(aggregation));
     }
   }
 
@@ -62,62 +56,19 @@ final class Grouping {
     return Algebra.project(groups, outputs, Set.of());
   }
 
-  private RexNode reduce(Aggregation aggregation) {
-    RexNode argument = filteredArgument(aggregation);
+  private RexNode fold(Kind kind, @Nullable RexNode argument, boolean distinct, SqlType type) {
     if (argument == null) {
       return add(COUNT_ROWS);
     }
-    boolean distinct = aggregation.distinct();
-    SqlType type = aggregation.type();
-    return switch (aggregation.function()) {
-      case COUNT -> count(argument, distinct);
-      case SUM -> fold(SqlKind.SUM, argument, distinct, type);
-      case AVG -> average(argument, distinct, type);
-      case MIN, BOOL_AND, EVERY -> fold(SqlKind.MIN, argument, false, type);
-      case MAX, BOOL_OR -> fold(SqlKind.MAX, argument, false, type);
-      case BIT_AND -> fold(SqlKind.BIT_AND, argument, false, type);
-      case BIT_OR -> fold(SqlKind.BIT_OR, argument, false, type);
-      case ANY_VALUE -> fold(SqlKind.ANY_VALUE, argument, false, type);
-    };
-  }
-
-  /// Aggregates skip NULLs, so FILTER is a CASE around the argument.
-  private static @Nullable RexNode filteredArgument(Aggregation aggregation) {
-    if (aggregation.filter() == null) {
-      return aggregation.argument();
-    }
-    RexNode value = aggregation.argument() == null ? Rex.TRUE : aggregation.argument();
-    return Rex.caseWhen(List.of(aggregation.filter(), value, Rex.constant(null, Rex.type(value))));
-  }
-
-  private RexNode average(RexNode argument, boolean distinct, SqlType type) {
-    RexNode term = type.kind().isFloat() ? Rex.cast(argument, type) : argument;
-    SqlType sumType = requireNonNull(AggregateFunction.SUM.resultType(Rex.type(term)));
-    List<RexNode> operands =
-        List.of(fold(SqlKind.SUM, term, distinct, sumType), count(term, distinct));
-    TypeKind divisor = type.kind() == TypeKind.NUMERIC ? TypeKind.NUMERIC : TypeKind.DOUBLE;
-    Overload divide =
-        FunctionCatalog.overloads("/").stream()
-            .filter(overload -> overload.parameters().equals(List.of(type.kind(), divisor)))
-            .findFirst()
-            .orElseThrow();
-    List<SqlType> wanted =
-        divide
-            .bind(operands.stream().map(Rex::type).toList(), Collections.nCopies(2, null))
-            .argumentTypes();
-    return Rex.call(
-        divide,
-        List.of(Rex.cast(operands.get(0), wanted.get(0)), Rex.cast(operands.get(1), wanted.get(1))),
-        type);
-  }
-
-  private RexNode count(RexNode argument, boolean distinct) {
-    return add(call(SqlStdOperatorTable.COUNT, List.of(column(argument)), distinct, COUNT_TYPE));
-  }
-
-  private RexNode fold(SqlKind kind, RexNode argument, boolean distinct, SqlType type) {
+    List<Integer> arguments = List.of(Algebra.column(inputs, argument));
     return add(
-        call(new EngineAggregate(kind, type), List.of(column(argument)), distinct, Types.of(type)));
+        kind == Kind.COUNT
+            ? call(SqlStdOperatorTable.COUNT, arguments, distinct, COUNT_TYPE)
+            : call(
+                new EngineAggregate(SqlKind.valueOf(kind.name()), type),
+                arguments,
+                distinct,
+                Types.of(type)));
   }
 
   private RexNode add(AggregateCall call) {
@@ -142,14 +93,5 @@ final class Grouping {
         RelCollations.EMPTY,
         type,
         null);
-  }
-
-  private int column(RexNode expression) {
-    int index = inputs.indexOf(expression);
-    if (index >= 0 && RexUtil.isDeterministic(expression)) {
-      return index;
-    }
-    inputs.add(expression);
-    return inputs.size() - 1;
   }
 }

@@ -59,9 +59,10 @@ final class CallBinder {
         : name.toString();
   }
 
-  /// Adds the outermost calls within `expression` whose names are `wanted` to `found`.
+  /// Adds the outermost calls within `expression` whose names are `wanted`, and which have no OVER,
+  /// to `found`.
   static void find(Expression expression, Predicate<String> wanted, List<FunctionCall> found) {
-    if (expression instanceof FunctionCall call && wanted.test(name(call))) {
+    if (expression instanceof FunctionCall call && call.over() == null && wanted.test(name(call))) {
       found.add(call);
     } else {
       expression.operands().forEach(operand -> find(operand, wanted, found));
@@ -69,8 +70,11 @@ final class CallBinder {
   }
 
   RexNode operation(Operation operation) {
-    String operator = operation.operator();
-    List<Operand> operands = expressions.bindAll(operation.operands());
+    return operation(
+        operation.operator(), expressions.bindAll(operation.operands()), operation.at());
+  }
+
+  RexNode operation(String operator, List<Operand> operands, Position at) {
     Notation notation = operands.size() == 1 ? Notation.PREFIX : Notation.INFIX;
     List<@Nullable TypeKind> kinds = kinds(operands);
     if (TypeCategory.mixesRealWithExact(kinds.getFirst(), kinds.getLast())) {
@@ -78,7 +82,7 @@ final class CallBinder {
     }
     List<Overload> best = Overloads.best(operator, notation, kinds);
     if (best.size() == 1) {
-      return call(best.getFirst(), operands, operation.at());
+      return call(best.getFirst(), operands, at);
     }
     String left = notation == Notation.INFIX ? operands.getFirst().typeName() + " " : "";
     throw SqlError.of(
@@ -88,17 +92,25 @@ final class CallBinder {
             left,
             operator,
             operands.getLast().typeName())
-        .at(operation.at())
+        .at(at)
         .hint("You might need to add explicit type casts.");
   }
 
   RexNode function(FunctionCall call) {
     String name = name(call);
     Position at = call.at();
-    if (AggregateFunction.named(name) != null) {
+    if (call.over() != null) {
+      return WindowBinder.result(call, expressions.scope());
+    }
+    if (WindowBinder.isWindowFunction(name)) {
+      throw SqlError.of(
+              SqlState.WRONG_OBJECT_TYPE, "window function %s requires an OVER clause", name)
+          .at(at);
+    }
+    if (GroupBinder.needsGroups(name)) {
       return Aggregates.result(call, expressions.scope());
     }
-    if (call.isStar() || call.isDistinct() || call.filter() != null) {
+    if (!call.isPlain()) {
       OtherFunctions.refuse(name, at);
       throw SqlError.of(SqlState.WRONG_OBJECT_TYPE, "%s is not an aggregate function", name).at(at);
     }

@@ -172,9 +172,7 @@ final class FromBinder {
     Alias alias = function.alias();
     String name = (alias == null ? call.name() : alias.name()).last();
     locks.refuseIfNamed(name, "a function");
-    var select =
-        new Query.Select(
-            false, List.of(new Query.Output(call, name)), List.of(), null, null, null, call.at());
+    var select = Query.Select.of(new Query.Output(call, name), List.of(), call.at());
     return source(new QueryBinder(context, lateral).bind(select), name, null, alias);
   }
 

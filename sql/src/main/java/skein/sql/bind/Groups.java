@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
 import skein.core.error.SqlError.Position;
 import skein.core.error.SqlState;
-import skein.core.type.SqlType;
 import skein.sql.algebra.Rex;
 import skein.sql.bind.Namespace.Slot;
 import skein.sql.syntax.Expression.FunctionCall;
@@ -34,7 +33,7 @@ final class Groups {
   private final IdentityHashMap<FunctionCall, RexNode> results = new IdentityHashMap<>();
   private final IdentityHashMap<RexNode, Mention> mentions = new IdentityHashMap<>();
 
-  Groups(Stage ungrouped, List<RexNode> keys, List<FunctionCall> calls, List<SqlType> callTypes) {
+  Groups(Stage ungrouped, List<RexNode> keys) {
     this.ungrouped = ungrouped;
     for (int index = 0; index < keys.size(); index++) {
       // A constant is better left one: a function may depend on knowing its value.
@@ -42,9 +41,11 @@ final class Groups {
         this.keys.putIfAbsent(keys.get(index), index);
       }
     }
-    for (int index = 0; index < calls.size(); index++) {
-      results.put(calls.get(index), lift(Rex.input(keys.size() + index, callTypes.get(index))));
-    }
+  }
+
+  /// @param result over [#lift]ed columns
+  void provide(FunctionCall call, RexNode result) {
+    results.put(call, result);
   }
 
   /// Numbers a column of the grouped row as expressions that are being bound do.

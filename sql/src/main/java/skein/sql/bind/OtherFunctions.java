@@ -11,10 +11,9 @@ final class OtherFunctions {
   private static final Pattern NAMES =
       Pattern.compile(
           """
-          # Aggregates and window functions
+          # Aggregates
           string_agg | stddev(_pop|_samp)? | variance | (co)?var_(pop|samp) | corr | regr_\\w+ | bit_xor
-          | percentile_(cont|disc) | mode | median | grouping | approx_count_distinct | first | last
-          | row_number | (dense_|percent_)?rank | cume_dist | ntile | lag | lead | (first|last|nth)_value
+          | percentile_(cont|disc) | mode | median | approx_count_distinct | first | last
           # Arrays, JSON, XML, ranges, text search and the catalog
           | \\w*array\\w* | unnest | cardinality | generate_subscripts | string_to_table | \\w*json\\w*
           | xml\\w+ | xpath\\w* | \\w+range | range_\\w+ | \\w*to_ts(vector|query) | ts_\\w+

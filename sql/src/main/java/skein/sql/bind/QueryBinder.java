@@ -46,7 +46,7 @@ final class QueryBinder {
       case Query.With with ->
           new QueryBinder(context, WithClause.bind(with, context, surroundings))
               .draft(with.body(), locks);
-      case Query.Select select -> select(select, List.of(), locks).bind(0, null);
+      case Query.Select select -> select(select, List.of(), locks).bind(0, null, false);
       case Query.Ordered ordered -> ordered(ordered, locks);
       case Query.Values values -> values(values.rows());
       case Query.SetOperation operation -> {
@@ -78,16 +78,19 @@ final class QueryBinder {
       }
       // Any other query is ordered by its result, as if that were a table.
       Position at = ordered.at();
-      var all =
-          new Query.Select(
-              false, List.of(new Query.Star(null, at)), List.of(), null, null, null, at);
+      var all = Query.Select.of(new Query.Star(null, at), List.of(), at);
       Source result = FromBinder.unnamed(bind(ordered.body(), locks.inherited()));
       binder = new SelectBinder(context, surroundings, all, result, ordered.order(), locks);
     }
     Long offset =
         rowCount(ordered.offset(), "OFFSET", SqlState.INVALID_ROW_COUNT_IN_RESULT_OFFSET_CLAUSE);
     Long limit = rowCount(ordered.limit(), "LIMIT", SqlState.INVALID_ROW_COUNT_IN_LIMIT_CLAUSE);
-    return binder.bind(offset == null ? 0 : offset, limit);
+    if (ordered.keepsTies() && ordered.order().isEmpty()) {
+      throw SqlError.of(
+              SqlState.SYNTAX_ERROR, "WITH TIES cannot be specified without ORDER BY clause")
+          .at(ordered.at());
+    }
+    return binder.bind(offset == null ? 0 : offset, limit, ordered.keepsTies());
   }
 
   private @Nullable Long rowCount(@Nullable Expression count, String clause, SqlState ifNegative) {

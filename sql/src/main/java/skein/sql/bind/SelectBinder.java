@@ -1,12 +1,11 @@
 package skein.sql.bind;
 
-import com.google.common.collect.Lists;
+import com.google.common.math.LongMath;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
@@ -15,14 +14,13 @@ import skein.core.error.SqlError;
 import skein.core.error.SqlError.Position;
 import skein.core.error.SqlState;
 import skein.core.plan.SortKey;
-import skein.sql.algebra.Aggregation;
+import skein.core.plan.WindowCall;
 import skein.sql.algebra.Algebra;
 import skein.sql.algebra.Rex;
+import skein.sql.algebra.Window;
 import skein.sql.algebra.Writes;
 import skein.sql.syntax.Expression;
-import skein.sql.syntax.Expression.ColumnName;
 import skein.sql.syntax.Expression.FunctionCall;
-import skein.sql.syntax.Name;
 import skein.sql.syntax.Query;
 
 /// Binds one SELECT, a clause at a time in the order in which they apply. Each step puts an
@@ -36,7 +34,10 @@ final class SelectBinder {
   private final RowLocks locks;
 
   /// For each item that GROUP BY names, the position of its key.
-  private final Map<Integer, Integer> itemKeys = new HashMap<>();
+  private Map<Integer, Integer> itemKeys = Map.of();
+
+  private List<FunctionCall> windowCalls = List.of();
+  private int firstWindowColumn;
 
   private RelNode rows;
   private @Nullable Groups groups;
@@ -58,11 +59,13 @@ final class SelectBinder {
   }
 
   /// @param limit null for all rows
-  Draft bind(long offset, @Nullable Long limit) {
+  /// @param keepsTies whether the peers of the last row are returned too
+  Draft bind(long offset, @Nullable Long limit, boolean keepsTies) {
     filter(select.where(), "WHERE");
     SelectList list = SelectList.of(select.items(), binder("SELECT").scope(), select.at());
     group(list);
     filter(select.having(), "HAVING");
+    window(list);
 
     ExpressionBinder binder = outputBinder(list);
     var values = new ArrayList<Operand>();
@@ -84,7 +87,10 @@ final class SelectBinder {
         outputs.add(value);
       }
     }
-    List<SortKey> sortKeys = sortKeys(list, values, columns, binder);
+    List<SortKey> sortKeys = sortKeys(order, "ORDER BY", list, values, columns, binder);
+    List<Query.SortItem> on =
+        select.distinctOn().stream().map(key -> new Query.SortItem(key, false, false)).toList();
+    List<SortKey> distinctKeys = sortKeys(on, "DISTINCT ON", list, values, columns, binder);
     if (columns.isEmpty()) {
       columns.add(Rex.TRUE);
     }
@@ -93,6 +99,21 @@ final class SelectBinder {
     if (select.isDistinct()) {
       locks.refuseWith("DISTINCT clause");
       rows = Algebra.distinct(rows);
+    }
+    if (!on.isEmpty()) {
+      rows = firstOfEach(distinctKeys, sortKeys);
+    }
+    if (keepsTies && limit != null && limit > 0) {
+      locks.refuseWith("WITH TIES");
+      rows =
+          Window.cut(
+              rows,
+              List.of(),
+              sortKeys,
+              WindowCall.Kind.RANK,
+              0,
+              LongMath.saturatedAdd(offset, limit));
+      limit = null;
     }
     boolean isCut = offset > 0 || limit != null;
     if (isCut) {
@@ -105,7 +126,11 @@ final class SelectBinder {
   }
 
   private ExpressionBinder binder(String clause) {
-    return context.over(clause, surroundings, names, rows, groups);
+    ExpressionBinder binder = context.over(clause, surroundings, names, rows, groups);
+    for (int index = 0; index < windowCalls.size(); index++) {
+      binder.scope().provide(windowCalls.get(index), firstWindowColumn + index);
+    }
+    return binder;
   }
 
   private void filter(@Nullable Expression condition, String clause) {
@@ -114,18 +139,27 @@ final class SelectBinder {
     }
   }
 
+  /// All that is computed after GROUP BY and HAVING.
+  private Stream<Expression> results(SelectList list) {
+    return Stream.of(
+            list.expressions().stream(),
+            select.distinctOn().stream(),
+            order.stream().map(Query.SortItem::key))
+        .flatMap(expressions -> expressions);
+  }
+
   private void group(SelectList list) {
     var calls = new ArrayList<FunctionCall>();
     List<Expression> afterGrouping =
         Stream.of(
-                list.expressions().stream(),
+                results(list),
                 Stream.ofNullable(select.having()),
-                order.stream().map(Query.SortItem::key))
+                select.windows().stream().flatMap(named -> named.window().keys()))
             .flatMap(expressions -> expressions)
             .toList();
     afterGrouping.forEach(
-        expression -> CallBinder.find(expression, Aggregates::isAggregate, calls));
-    List<Expression> groupBy = select.groupBy();
+        expression -> CallBinder.find(expression, GroupBinder::needsGroups, calls));
+    Query.GroupBy groupBy = select.groupBy();
     if (groupBy == null && select.having() == null && calls.isEmpty()) {
       return;
     }
@@ -134,42 +168,35 @@ final class SelectBinder {
             ? "GROUP BY clause"
             : select.having() != null ? "HAVING clause" : "aggregate functions");
     ExpressionBinder keyBinder = binder("GROUP BY");
-    Stage input = keyBinder.stage();
-    var keys =
-        new ArrayList<>(groupBy == null ? List.<RexNode>of() : keys(groupBy, list, keyBinder));
+    var arguments =
+        new Scope("the argument of an aggregate", surroundings, names, keyBinder.stage(), null);
     Predicate<String> mayBeUsed =
         column ->
             list.names().contains(column)
                 || afterGrouping.stream().anyMatch(each -> DependentColumns.mayRead(each, column));
-    keys.addAll(DependentColumns.of(keys, names, input, context.environment.catalog(), mayBeUsed));
-    var argumentBinder =
-        new ExpressionBinder(
-            context, new Scope("the argument of an aggregate", surroundings, names, input, null));
-    List<Aggregation> aggregations =
-        calls.stream()
-            .map(call -> Aggregates.bind(call, argumentBinder, context.coercions))
-            .toList();
-    if (!aggregations.stream().allMatch(Aggregates::isRepeatable)) {
-      context.noteUnrepeatable();
-    }
-    rows = Algebra.aggregate(input.input(), keys, aggregations, input.variables());
-    groups = new Groups(input, keys, calls, Lists.transform(aggregations, Aggregation::type));
+    UnaryOperator<List<RexNode>> dependents =
+        keys ->
+            DependentColumns.of(
+                keys, names, keyBinder.stage(), context.environment.catalog(), mayBeUsed);
+    GroupBinder.Grouped grouped =
+        new GroupBinder(context, list, keyBinder, dependents)
+            .bind(groupBy, calls, new ExpressionBinder(context, arguments));
+    rows = grouped.rows();
+    groups = grouped.groups();
+    itemKeys = grouped.itemKeys();
   }
 
-  private List<RexNode> keys(List<Expression> groupBy, SelectList list, ExpressionBinder binder) {
-    var keys = new ArrayList<RexNode>();
-    IntFunction<Operand> items = index -> list.items().get(index).bind(binder);
-    for (Expression key : groupBy) {
-      // Unlike in ORDER BY, a column of the input hides an item of the same name.
-      boolean isColumn = key instanceof ColumnName(Name name) && binder.scope().owns(name);
-      int item = isColumn ? -1 : list.indexOf(key, "GROUP BY", items);
-      if (item < 0) {
-        keys.add(context.coercions.settle(binder.whole(key)));
-      } else if (itemKeys.putIfAbsent(item, keys.size()) == null) {
-        keys.add(context.coercions.settle(items.apply(item)));
-      }
+  private void window(SelectList list) {
+    var named = new NamedWindows(select.windows());
+    var calls = new ArrayList<FunctionCall>();
+    results(list).forEach(expression -> WindowBinder.find(expression, calls));
+    if (!calls.isEmpty()) {
+      locks.refuseWith("window functions");
+      ExpressionBinder binder = binder("the arguments and keys of a window function");
+      firstWindowColumn = binder.stage().width();
+      rows = new WindowBinder(context, surroundings, binder, named).bind(calls);
+      windowCalls = calls;
     }
-    return keys;
   }
 
   /// The binder for the items and ORDER BY, after a set-returning function has made its rows.
@@ -187,12 +214,32 @@ final class SelectBinder {
     return binder;
   }
 
+  /// The first row of each group of DISTINCT ON.
+  private RelNode firstOfEach(List<SortKey> keys, List<SortKey> sortKeys) {
+    locks.refuseWith("DISTINCT clause");
+    context.noteUnrepeatable();
+    List<Integer> partition = keys.stream().map(SortKey::column).distinct().toList();
+    List<Integer> sorted = sortKeys.stream().map(SortKey::column).distinct().toList();
+    if (!partition.containsAll(sorted.subList(0, Math.min(sorted.size(), partition.size())))) {
+      throw SqlError.of(
+              SqlState.INVALID_COLUMN_REFERENCE,
+              "SELECT DISTINCT ON expressions must match initial ORDER BY expressions")
+          .at(select.distinctOn().getFirst().at());
+    }
+    return Window.cut(rows, partition, sortKeys, WindowCall.Kind.ROW_NUMBER, 0, 1L);
+  }
+
   /// Adds the keys that are no items to `columns`.
   private List<SortKey> sortKeys(
-      SelectList list, List<Operand> values, List<RexNode> columns, ExpressionBinder binder) {
+      List<Query.SortItem> items,
+      String clause,
+      SelectList list,
+      List<Operand> values,
+      List<RexNode> columns,
+      ExpressionBinder binder) {
     var keys = new ArrayList<SortKey>();
-    for (Query.SortItem sort : order) {
-      int item = list.indexOf(sort.key(), "ORDER BY", values::get);
+    for (Query.SortItem sort : items) {
+      int item = list.indexOf(sort.key(), clause, values::get);
       Operand key = item < 0 ? binder.whole(sort.key()) : values.get(item);
       if (!(key instanceof Operand.Typed(RexNode value, Position at))) {
         continue;

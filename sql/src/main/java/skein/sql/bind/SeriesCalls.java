@@ -45,8 +45,7 @@ final class SeriesCalls {
   }
 
   private static SqlType valueType(FunctionCall call, List<Operand> arguments) {
-    boolean isPlain = !call.isDistinct() && call.filter() == null;
-    if (isPlain && (arguments.size() == 2 || arguments.size() == 3)) {
+    if (call.isPlain() && (arguments.size() == 2 || arguments.size() == 3)) {
       if (allConvert(arguments, TypeKind.INTEGER)) {
         return SqlType.INTEGER;
       }

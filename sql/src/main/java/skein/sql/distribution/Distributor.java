@@ -80,6 +80,7 @@ public final class Distributor {
       case Node.Compute compute -> compute(input, compute.assignments());
       case Node.Aggregate aggregate -> aggregate(input, aggregate);
       case Node.Sort sort -> sort(input.onItsOnlySegment(), sort);
+      case Node.Window window -> window(input.onItsOnlySegment(), window);
       case Node.Check(_, var test) ->
           evaluating(List.of(test), input).under(new Node.Check(input.node(), test));
       case Node.Insert insert -> writes.insert(input, insert);
@@ -162,6 +163,16 @@ public final class Distributor {
   private static Placed aggregate(
       Placed input, Phase phase, List<Integer> keys, List<Measure> measures) {
     return input.under(new Node.Aggregate(input.node(), phase, keys, measures));
+  }
+
+  /// Each partition must be in one process. Peers may come in any order, so no window is repeated.
+  private static Placed window(Placed input, Node.Window window) {
+    List<Integer> keys = window.partition();
+    Placed together = input.computedOnce();
+    if (input.locus() instanceof Partitioned locus && locus.positionsIn(keys) == null) {
+      together = keys.isEmpty() ? input.gather() : input.hashedOn(keys);
+    }
+    return together.under(new Node.Window(together.node(), keys, window.order(), window.values()));
   }
 
   private static Placed sort(Placed input, Node.Sort sort) {

@@ -106,6 +106,7 @@ public final class Estimator {
       case Node.Filter(var input, var conditions) ->
           rows(input) * selectivity(input).of(conditions);
       case Node.Compute compute -> rows(compute.input());
+      case Node.Window window -> rows(window.input());
       case Node.Motion motion -> rows(motion.input());
       case Node.Join join -> join.rows();
       case Node.Aggregate(var input, var phase, var keys, _) -> {
@@ -147,6 +148,7 @@ public final class Estimator {
         yield profile(input, column);
       }
       case Node.Series series when series.id() == column -> Profile.of(length(series));
+      case Node.Window window when !window.input().columns().get(column) -> Profile.of(rows(node));
       case Node.Aggregate aggregate -> ofAggregate(aggregate, column);
       case Node.Join join when join.probe().columns().get(column) ->
           sampled(join.probe(), column, node);

@@ -4,6 +4,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ import skein.core.plan.AggregateCall;
 import skein.core.plan.Expr;
 import skein.core.plan.IndexSearch;
 import skein.core.plan.SortKey;
+import skein.core.plan.WindowCall;
 import skein.core.type.SqlType;
 import skein.core.type.TypeKind;
 import skein.core.value.Datum;
@@ -66,6 +68,11 @@ record ExprPrinter(List<String> columns, ZoneId zone) {
   }
 
   /// Each index with the columns that it is searched by. The filter shows their values.
+  String print(WindowCall call) {
+    Enum<?> function = Objects.<Enum<?>>requireNonNullElse(call.aggregate(), call.kind());
+    return function.name().toLowerCase(Locale.ROOT) + "(" + printColumns(call.arguments()) + ")";
+  }
+
   static String print(IndexSearch search) {
     return switch (search) {
       case IndexSearch.Lookup(var index, var ranges) -> {

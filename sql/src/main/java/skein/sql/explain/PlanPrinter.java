@@ -107,6 +107,7 @@ public final class PlanPrinter {
           entry(
               "Limit " + (count == null ? "all" : count) + (offset == 0 ? "" : " offset " + offset),
               same);
+      case PlanNode.Window window -> window(window, input);
       case PlanNode.UnionAll union -> entry("Union All", same.subList(0, union.types().size()));
       case PlanNode.Insert insert -> entry("Insert into " + name(insert.target().name()), same);
       case PlanNode.Claim claim ->
@@ -119,6 +120,17 @@ public final class PlanPrinter {
       case PlanNode.Supplied supplied ->
           entry("Supplied " + supplied.name(), suppliedColumns(supplied));
     };
+  }
+
+  private static Entry window(PlanNode.Window window, ExprPrinter input) {
+    List<String> calls = Lists.transform(window.calls(), input::print);
+    return entry(
+        "Window"
+            + (window.partition().isEmpty() ? "" : " by " + input.printColumns(window.partition()))
+            + (window.order().isEmpty() ? "" : " in order of " + input.printOrder(window.order()))
+            + ": "
+            + String.join(", ", calls),
+        Stream.concat(input.columns().stream(), calls.stream()).toList());
   }
 
   private Entry scan(PlanNode.Scan scan) {

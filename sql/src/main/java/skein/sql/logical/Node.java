@@ -19,6 +19,7 @@ import skein.core.plan.PlanNode.JoinKey;
 import skein.core.plan.PlanNode.Phase;
 import skein.core.plan.Slice;
 import skein.core.plan.SortKey;
+import skein.core.plan.WindowCall;
 import skein.core.value.Datum;
 import skein.sql.expression.Expressions;
 import skein.sql.varying.Varying;
@@ -186,6 +187,27 @@ public sealed interface Node {
 
     public boolean dropsRows() {
       return offset > 0 || count != null;
+    }
+  }
+
+  record WindowValue(int id, WindowCall call) {}
+
+  /// As [PlanNode.Window].
+  record Window(Node input, List<Integer> partition, List<SortKey> order, List<WindowValue> values)
+      implements Unary {
+    @Override
+    public ImmutableBitSet columns() {
+      return input
+          .columns()
+          .union(ImmutableBitSet.of(values.stream().map(WindowValue::id).toList()));
+    }
+
+    @Override
+    public ImmutableBitSet reads() {
+      var reads = ImmutableBitSet.builder().addAll(partition);
+      order.forEach(key -> reads.set(key.column()));
+      values.forEach(value -> reads.addAll(value.call().columns()));
+      return reads.build();
     }
   }
 

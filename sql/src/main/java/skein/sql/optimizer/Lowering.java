@@ -4,8 +4,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.apache.calcite.rel.RelFieldCollation;
-import org.apache.calcite.rel.RelFieldCollation.NullDirection;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
@@ -29,9 +27,11 @@ import skein.core.plan.JoinKind;
 import skein.core.plan.SortKey;
 import skein.core.type.SqlType;
 import skein.core.value.Datum;
+import skein.sql.algebra.Algebra;
 import skein.sql.algebra.Series;
 import skein.sql.algebra.Source;
 import skein.sql.algebra.Types;
+import skein.sql.algebra.Window;
 import skein.sql.algebra.Write;
 import skein.sql.expression.Conditions;
 import skein.sql.expression.Expressions;
@@ -71,6 +71,8 @@ record Lowering(Simplifier simplifier, Columns columns, JoinPlanner joins) {
       case Sort sort -> sort(sort, orderMatters);
       case Union union -> union(union);
       case Series series -> series(open(series.getInput(), orderMatters));
+      case Window window ->
+          new WindowLowering(this, columns).lower(open(window.getInput(), false), window);
       case Write write ->
           new WriteLowering(this, columns).lower(open(write.getInput(), false), write.action());
       default -> throw SqlError.unsupported("this form of correlated subquery");
@@ -260,7 +262,7 @@ record Lowering(Simplifier simplifier, Columns columns, JoinPlanner joins) {
   }
 
   private OpenJoin sort(Sort sort, boolean orderMatters) {
-    List<RelFieldCollation> order = sort.getCollation().getFieldCollations();
+    List<SortKey> order = Algebra.order(sort);
     if (!orderMatters && sort.offset == null && sort.fetch == null) {
       return open(sort.getInput(), false);
     }
@@ -268,14 +270,10 @@ record Lowering(Simplifier simplifier, Columns columns, JoinPlanner joins) {
     var computations = new Computations(columns);
     var outputs = new ArrayList<>(input.outputs());
     var keys = new ArrayList<SortKey>();
-    for (RelFieldCollation key : order) {
-      Expr.Input column = computations.reference(outputs.get(key.getFieldIndex()));
-      outputs.set(key.getFieldIndex(), column);
-      keys.add(
-          new SortKey(
-              column.index(),
-              key.direction.isDescending(),
-              key.nullDirection == NullDirection.FIRST));
+    for (SortKey key : order) {
+      Expr.Input column = computations.reference(outputs.get(key.column()));
+      outputs.set(key.column(), column);
+      keys.add(key.on(column.index()));
     }
     Node sorted =
         new Node.Sort(

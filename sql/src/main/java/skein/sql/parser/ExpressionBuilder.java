@@ -339,7 +339,10 @@ final class ExpressionBuilder extends SqlBaseVisitor<Expression> {
         tree.soleSubquery() != null ? sole(tree.soleSubquery()) : arguments(tree.arguments()),
         tree.STAR() != null,
         tree.quantifier() != null && tree.quantifier().DISTINCT() != null,
-        optional(tree.callSuffix().expression()));
+        optional(tree.callSuffix().expression()),
+        tree.callSuffix().over() == null
+            ? null
+            : new WindowBuilder(queries).build(tree.callSuffix().over()));
   }
 
   @Override

@@ -5,11 +5,9 @@ import com.google.common.collect.Multiset;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import skein.core.error.SqlError;
 import skein.core.error.SqlError.Position;
 import skein.core.plan.PlanNode;
 import skein.sql.syntax.Expression;
@@ -108,6 +106,7 @@ final class QueryBuilder {
             query,
             body.orderBy() == null ? List.of() : sortItems(body.orderBy().sortItem()),
             body.limit() == null ? null : limit(body.limit()),
+            body.limit() != null && body.limit().TIES() != null,
             body.offset() == null ? null : expressions.build(body.offset().expression()),
             body.lockings() == null
                 ? List.of()
@@ -128,6 +127,7 @@ final class QueryBuilder {
         inner.body(),
         inner.order().isEmpty() ? outer.order() : inner.order(),
         inner.limit() == null ? outer.limit() : inner.limit(),
+        inner.keepsTies() || outer.keepsTies(),
         inner.offset() == null ? outer.offset() : inner.offset(),
         Stream.concat(inner.locks().stream(), outer.locks().stream()).toList(),
         outer.at());
@@ -183,8 +183,7 @@ final class QueryBuilder {
           case SqlParser.NestedQueryContext nested -> build(nested.subquery());
           case SqlParser.WholeTableContext table -> {
             FromItem from = named(table.qualifiedName(), null);
-            yield new Select(
-                false, List.of(new Star(null, at)), List.of(from), null, null, null, at);
+            yield Select.of(new Star(null, at), List.of(from), at);
           }
           default -> throw Tokens.syntaxError(term.getStart());
         };
@@ -244,11 +243,20 @@ final class QueryBuilder {
     List<FromItem> from = fromItems(select.fromItem());
     return new Select(
         select.quantifier() != null && select.quantifier().DISTINCT() != null,
+        select.soleSubquery() != null
+            ? expressions.sole(select.soleSubquery())
+            : expressions.list(select.distinctOn),
         items,
         from,
         expressions.optional(select.where),
-        select.GROUP() == null ? null : groupKeys(select.groupItem()),
+        select.GROUP() == null
+            ? null
+            : new GroupByBuilder(expressions)
+                .build(
+                    select.groupItem(),
+                    select.repeats != null && select.repeats.getType() == SqlParser.DISTINCT),
         expressions.optional(select.having),
+        select.namedWindow().stream().map(new WindowBuilder(this)::build).toList(),
         Tokens.at(select));
   }
 
@@ -260,21 +268,6 @@ final class QueryBuilder {
     var label = item.label() != null ? item.label() : item.bareLabel();
     return new Output(
         expressions.build(item.expression()), label == null ? null : Names.text(label));
-  }
-
-  private List<Expression> groupKeys(List<SqlParser.GroupItemContext> items) {
-    var keys = new ArrayList<Expression>();
-    for (var item : items) {
-      switch (expressions.optional(item.expression())) {
-        case null -> {}
-        case Expression.Row row -> keys.addAll(row.operands());
-        case Expression.FunctionCall call
-            when List.of("rollup", "cube").contains(call.name().toString()) ->
-            throw SqlError.unsupported(call.name().last().toUpperCase(Locale.ROOT)).at(call.at());
-        case Expression key -> keys.add(key);
-      }
-    }
-    return keys;
   }
 
   List<FromItem> fromItems(List<SqlParser.FromItemContext> items) {
@@ -332,7 +325,7 @@ final class QueryBuilder {
         List<Expression> arguments = expressions.arguments(function.arguments());
         Name name = Names.of(function.functionName());
         yield new FromItem.FunctionRows(
-            new Expression.FunctionCall(name, arguments, false, false, null), alias);
+            new Expression.FunctionCall(name, arguments, false, false, null, null), alias);
       }
       case SqlParser.NestedJoinContext nested -> {
         FromItem join = fromItem(nested.fromItem());

@@ -26,11 +26,13 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql2rel.TopDownGeneralDecorrelator;
 import org.apache.calcite.util.ImmutableBitSet;
 import skein.core.error.SqlError;
+import skein.core.plan.WindowCall;
 import skein.core.type.SqlType;
 import skein.sql.algebra.Algebra;
 import skein.sql.algebra.Rex;
 import skein.sql.algebra.Series;
 import skein.sql.algebra.Types;
+import skein.sql.algebra.Window;
 import skein.sql.algebra.Write;
 
 /// Joins any correlated subquery, through Calcite's top-down decorrelator. That evaluates the
@@ -70,6 +72,10 @@ final class Decorrelation {
     if (node instanceof Write write && !(write.action() instanceof Write.Checking)) {
       throw SqlError.unsupported("this correlated subquery over rows that are written or locked");
     }
+    if (node instanceof Window window
+        && window.calls().stream().anyMatch(WindowCall::tellsPeersApart)) {
+      throw SqlError.unsupported("this correlated subquery over the results of a window function");
+    }
     if (!(node instanceof Sort sort)) {
       return node;
     }
@@ -99,7 +105,12 @@ final class Decorrelation {
                       .toList()));
       case Aggregate aggregate -> withCount(aggregate);
       case Sort sort when sort.offset == null && sort.fetch == null -> sort.getInput();
-      case Sort _ -> throw SqlError.unsupported("LIMIT or OFFSET in a correlated subquery");
+      case Sort _ ->
+          throw SqlError.unsupported(
+              "LIMIT or OFFSET in a subquery that is correlated by more than equalities");
+      case Window _ ->
+          throw SqlError.unsupported(
+              "a window in a subquery that is correlated by more than equalities");
       case Write _ -> throw SqlError.unsupported("locking rows in a correlated subquery");
       case Series _ -> throw SqlError.unsupported("generate_series in a correlated subquery");
       default -> node;

@@ -3,6 +3,7 @@ package skein.sql.rewrite;
 import static skein.sql.rewrite.Relations.replaceInputs;
 import static skein.sql.rewrite.Relations.width;
 
+import com.google.common.math.LongMath;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -19,13 +20,16 @@ import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
+import skein.core.plan.WindowCall;
 import skein.sql.algebra.Algebra;
 import skein.sql.algebra.Rex;
+import skein.sql.algebra.Window;
 
 /// Lifts the conditions that mention the outer row to the top of a subquery, where they can become
 /// the condition of a plain join. Unlike general decorrelation, this never copies the outer query.
@@ -56,6 +60,22 @@ final class LiftCorrelatedFilters {
       case Join join -> lift(join);
       case Aggregate aggregate when aggregate.getGroupCount() > 0 -> liftThroughGroups(aggregate);
       case Sort sort when sort.offset == null && sort.fetch == null -> lift(sort.getInput());
+      case Sort sort -> {
+        long offset = sort.offset == null ? 0 : RexLiteral.longValue(sort.offset);
+        Long last =
+            sort.fetch == null
+                ? null
+                : LongMath.saturatedAdd(offset, RexLiteral.longValue(sort.fetch));
+        yield lift(
+            Window.cut(
+                sort.getInput(),
+                List.of(),
+                Algebra.order(sort),
+                WindowCall.Kind.ROW_NUMBER,
+                offset,
+                last));
+      }
+      case Window window -> lift(window);
       default -> null;
     };
   }
@@ -115,11 +135,39 @@ final class LiftCorrelatedFilters {
     return withColumns(new Lifted(joined, lifted), columns);
   }
 
+  /// Adds the inner side of each lifted equality to the partition.
+  private @Nullable Lifted lift(Window window) {
+    Lifted input = lift(window.getInput());
+    if (input == null || !input.conditions().stream().allMatch(this::picksWholeGroups)) {
+      return null;
+    }
+    var partition = new ArrayList<>(window.partition());
+    var newKeys = new ArrayList<RexNode>();
+    for (RexNode condition : input.conditions()) {
+      int inner = innerOperand(condition);
+      if (inner >= 0) {
+        partition.add(width(input.relation()) + newKeys.size());
+        newKeys.add(((RexCall) condition).operands.get(inner));
+      }
+    }
+    RelNode keyed = Relations.extend(input.relation(), newKeys);
+    RelNode ranked = new Window(keyed, partition, window.order(), window.calls());
+    List<RexNode> columns = Rex.inputs(ranked);
+    columns.subList(width(window.getInput()), width(keyed)).clear();
+    return withColumns(new Lifted(ranked, input.conditions()), columns);
+  }
+
+  /// Whether a condition keeps or drops all rows that agree in its inner side.
+  private boolean picksWholeGroups(RexNode condition) {
+    return RexUtil.isDeterministic(condition)
+        && (innerOperand(condition) >= 0 || !RexUtil.containsInputRef(condition));
+  }
+
   /// Adds the inner side of each lifted equality to the keys. An aggregate that had no keys no
   /// longer has a row for every outer row, which the caller must make up for.
   @Nullable Lifted liftThroughGroups(Aggregate aggregate) {
     Lifted input = lift(aggregate.getInput());
-    if (input == null) {
+    if (input == null || !input.conditions().stream().allMatch(this::picksWholeGroups)) {
       return null;
     }
     int keyCount = aggregate.getGroupCount();
@@ -127,17 +175,13 @@ final class LiftCorrelatedFilters {
     var conditions = new ArrayList<RexNode>();
     for (RexNode condition : input.conditions()) {
       int inner = innerOperand(condition);
-      if (!RexUtil.isDeterministic(condition)) {
-        return null;
-      } else if (inner >= 0) {
+      if (inner >= 0) {
         var equality = (RexCall) condition;
         var operands = new ArrayList<>(equality.operands);
         RexNode key = operands.get(inner);
         operands.set(inner, Rex.input(keyCount + newKeys.size(), Rex.type(key)));
         newKeys.add(key);
         conditions.add(equality.clone(equality.type, operands));
-      } else if (RexUtil.containsInputRef(condition)) {
-        return null;
       } else {
         conditions.add(condition);
       }

@@ -1,6 +1,10 @@
 package skein.sql.rewrite;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
@@ -19,9 +23,13 @@ import org.apache.calcite.rel.rules.FilterProjectTransposeRule;
 import org.apache.calcite.rel.rules.FilterSetOpTransposeRule;
 import org.apache.calcite.rel.rules.FilterSortTransposeRule;
 import org.apache.calcite.rel.rules.UnionToDistinctRule;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.tools.RelBuilder;
+import org.apache.calcite.util.ImmutableBitSet;
 import skein.sql.algebra.Algebra;
+import skein.sql.algebra.Rex;
 import skein.sql.algebra.Source;
+import skein.sql.algebra.Window;
 import skein.sql.joins.JoinGraph;
 
 /// Removes subqueries, and then applies the other rewrites in one pass from the root down, which is
@@ -88,8 +96,27 @@ public final class Rewriter {
       case SetOp _ -> fire(FILTER_SET_OPERATION, filter, input);
       case Sort sort when sort.offset == null && sort.fetch == null ->
           fire(FILTER_SORT, filter, input);
+      case Window window -> pushIntoPartitions(filter, window);
       default -> filter;
     };
+  }
+
+  /// A condition on a window's partition keeps or drops whole partitions.
+  private static RelNode pushIntoPartitions(Filter filter, Window window) {
+    var keys = ImmutableBitSet.of(window.partition());
+    var below = new ArrayList<RexNode>();
+    var above = new ArrayList<RexNode>();
+    for (RexNode condition : RelOptUtil.conjunctions(filter.getCondition())) {
+      (keys.contains(RelOptUtil.InputFinder.bits(condition)) ? below : above).add(condition);
+    }
+    if (below.isEmpty()) {
+      return filter;
+    }
+    RelNode narrowed =
+        window.copy(
+            window.getTraitSet(),
+            List.of(Algebra.filter(window.getInput(), Rex.and(below), Set.of())));
+    return above.isEmpty() ? narrowed : Algebra.filter(narrowed, Rex.and(above), Set.of());
   }
 
   /// The conditions of inner joins of plain tables are placed when those joins are ordered.

@@ -60,8 +60,6 @@ final class Layout {
   }
 
   List<SortKey> bindOrder(List<SortKey> keys) {
-    return keys.stream()
-        .map(key -> new SortKey(position(key.column()), key.descending(), key.nullsFirst()))
-        .toList();
+    return keys.stream().map(key -> key.on(position(key.column()))).toList();
   }
 }

@@ -35,6 +35,8 @@ record PlanBinding(Execution values, Function<PlanNode.Scan, List<Table>> leaves
           new PlanNode.Sort(bind(input), keys, limit);
       case PlanNode.Limit(var input, long offset, var count) ->
           new PlanNode.Limit(bind(input), offset, count);
+      case PlanNode.Window(var input, var partition, var order, var calls) ->
+          new PlanNode.Window(bind(input), partition, order, calls);
       case PlanNode.UnionAll(var inputs) -> new PlanNode.UnionAll(each(inputs, this::bind));
       case PlanNode.Insert(var input, var target, var family, var onlyIf, var arbiters) ->
           new PlanNode.Insert(bind(input), target, family, onlyIf, arbiters);

@@ -94,6 +94,7 @@ public final class Slicer {
           case Node.Join join -> join(join, wanted, filters);
           case Node.Aggregate aggregate -> aggregate(aggregate, wanted, filters);
           case Node.Sort sort -> sort(sort, wanted, filters);
+          case Node.Window window -> window(window, wanted, filters);
           case Node.Union union -> union(union, wanted, filters);
           case Node.Check check -> check(check, wanted);
           case Node.Insert insert -> insert(insert, wanted);
@@ -267,6 +268,30 @@ public final class Slicer {
       plan = new PlanNode.Limit(plan, sort.offset(), sort.count());
     }
     return new Made(plan, input.layout());
+  }
+
+  /// A runtime filter may drop only whole partitions.
+  private Made window(Node.Window whole, List<Integer> wanted, RuntimeFilters filters) {
+    List<Node.WindowValue> values =
+        whole.values().stream().filter(value -> wanted.contains(value.id())).toList();
+    if (values.isEmpty()) {
+      return input(whole.input(), wanted, ImmutableBitSet.of(), filters);
+    }
+    var window = new Node.Window(whole.input(), whole.partition(), whole.order(), values);
+    Made input =
+        input(
+            window.input(),
+            wanted,
+            window.reads(),
+            filters.on(ImmutableBitSet.of(window.partition())));
+    Layout layout = input.layout();
+    return new Made(
+        new PlanNode.Window(
+            input.plan(),
+            layout.positions(window.partition()),
+            layout.bindOrder(window.order()),
+            values.stream().map(value -> value.call().renumbered(layout::position)).toList()),
+        layout.followedBy(values.stream().map(Node.WindowValue::id).toList()));
   }
 
   private Made union(Node.Union union, List<Integer> wanted, RuntimeFilters filters) {

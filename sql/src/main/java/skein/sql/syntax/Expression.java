@@ -59,10 +59,16 @@ public sealed interface Expression {
       List<Expression> arguments,
       boolean isStar,
       boolean isDistinct,
-      @Nullable Expression filter)
+      @Nullable Expression filter,
+      @Nullable Window over)
       implements Expression {
     public static FunctionCall of(String name, List<Expression> arguments, Position at) {
-      return new FunctionCall(Name.of(name, at), arguments, false, false, null);
+      return new FunctionCall(Name.of(name, at), arguments, false, false, null, null);
+    }
+
+    /// Whether it has nothing that only an aggregate or a window function takes.
+    public boolean isPlain() {
+      return !isStar && !isDistinct && filter == null && over == null;
     }
 
     @Override
@@ -72,7 +78,12 @@ public sealed interface Expression {
 
     @Override
     public List<Expression> operands() {
-      return Stream.concat(arguments.stream(), Stream.ofNullable(filter)).toList();
+      return Stream.of(
+              arguments.stream(),
+              Stream.ofNullable(filter),
+              Stream.ofNullable(over).flatMap(Window::keys))
+          .flatMap(parts -> parts)
+          .toList();
     }
   }
 

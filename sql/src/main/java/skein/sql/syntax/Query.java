@@ -29,6 +29,7 @@ public sealed interface Query
       Query body,
       List<SortItem> order,
       @Nullable Expression limit,
+      boolean keepsTies,
       @Nullable Expression offset,
       List<Locking> locks,
       Position at)
@@ -36,15 +37,25 @@ public sealed interface Query
 
   record SortItem(Expression key, boolean isDescending, boolean nullsFirst) {}
 
+  /// @param sets positions in `keys`; a plain GROUP BY has one set
+  /// @param isDistinct whether a set that is repeated counts once
+  record GroupBy(List<Expression> keys, List<List<Integer>> sets, boolean isDistinct) {}
+
   record Select(
       boolean isDistinct,
+      List<Expression> distinctOn,
       List<SelectItem> items,
       List<FromItem> from,
       @Nullable Expression where,
-      @Nullable List<Expression> groupBy,
+      @Nullable GroupBy groupBy,
       @Nullable Expression having,
+      List<Window.Definition> windows,
       Position at)
-      implements Query {}
+      implements Query {
+    public static Select of(SelectItem item, List<FromItem> from, Position at) {
+      return new Select(false, List.of(), List.of(item), from, null, null, null, List.of(), at);
+    }
+  }
 
   sealed interface SelectItem {}
 

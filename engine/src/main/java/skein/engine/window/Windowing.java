@@ -1,0 +1,96 @@
+package skein.engine.window;
+
+import java.io.Writer;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import skein.core.plan.PlanNode;
+import skein.core.plan.SortKey;
+import skein.core.type.SqlType;
+import skein.engine.key.KeySplitter;
+import skein.engine.pipeline.BatchSink;
+import skein.engine.pipeline.Pipeline;
+import skein.engine.pipeline.QueryContext;
+import skein.engine.pipeline.Workers;
+import skein.engine.sort.RowOrder;
+import skein.engine.sort.Sorting;
+import skein.engine.vector.Batch;
+import skein.engine.vector.BatchBuffer;
+import skein.engine.vector.Rows;
+
+/// One run of a [PlanNode.Window]. Its partitions are dealt out to lanes, and each lane is sorted
+/// and computed by one worker.
+public final class Windowing implements BatchSink, AutoCloseable {
+  private final PlanNode.Window plan;
+  private final QueryContext context;
+  private final List<SqlType> types;
+  private final List<SortKey> partitionOrder;
+  private final List<Sorting> lanes;
+
+  public Windowing(PlanNode.Window plan, QueryContext context) {
+    this.plan = plan;
+    this.context = context;
+    this.types = plan.input().types();
+    this.partitionOrder =
+        plan.partition().stream().map(column -> new SortKey(column, false, false)).toList();
+    var sort =
+        new PlanNode.Sort(
+            plan.input(),
+            Stream.concat(partitionOrder.stream(), plan.order().stream()).toList(),
+            null);
+    this.lanes =
+        Stream.generate(() -> new Sorting(sort, context))
+            .limit(partitionOrder.isEmpty() ? 1 : context.workers())
+            .toList();
+  }
+
+  @Override
+  public Writer open() {
+    List<Writer> writers = lanes.stream().map(lane -> lane.input().open()).toList();
+    var splitter = new KeySplitter(types, plan.partition(), lanes.size(), -1);
+    var buffer = new BatchBuffer();
+    return new Writer() {
+      @Override
+      public boolean accept(Batch batch) {
+        splitter.split(
+            batch,
+            (lane, rows, count) ->
+                writers.get(lane).accept(buffer.pick(batch, Rows.of(rows, count))));
+        return true;
+      }
+
+      @Override
+      public void finish() {
+        writers.forEach(Writer::finish);
+      }
+    };
+  }
+
+  /// Called once, after the last writer has finished.
+  ///
+  /// @return false if `sink` wants no more rows
+  public boolean output(BatchSink sink) {
+    var wanted = new AtomicBoolean(true);
+    Workers.run(
+        context,
+        lanes.size(),
+        lane -> {
+          try (var tape =
+              new Tape(
+                  lanes.get(lane).output(),
+                  new RowOrder(types, partitionOrder),
+                  new RowOrder(types, plan.order()),
+                  context)) {
+            if (tape.has(0) && !Pipeline.run(new WindowPass(tape, plan, context), sink, context)) {
+              wanted.set(false);
+            }
+          }
+        });
+    return wanted.get();
+  }
+
+  @Override
+  public void close() {
+    lanes.forEach(Sorting::close);
+  }
+}
