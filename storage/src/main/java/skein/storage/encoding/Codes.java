@@ -19,7 +19,9 @@ record Codes(long[] codes, int[] firsts, int distinctCount) {
     int distinctCount = 0;
     for (int index = 0; index < count; index++) {
       long value = values[index];
-      int slot = (int) ((value * GOLDEN_RATIO) >>> shift);
+      // One multiplication alone would crowd the values of some arithmetic series together.
+      long product = value * GOLDEN_RATIO;
+      int slot = (int) (((product ^ (product >>> 32)) * GOLDEN_RATIO) >>> shift);
       while (slots[slot] != 0 && values[firsts[slots[slot] - 1]] != value) {
         slot = (slot + 1) & (slots.length - 1);
       }

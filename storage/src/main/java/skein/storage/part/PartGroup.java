@@ -17,6 +17,8 @@ import skein.engine.vector.Vector;
 
 /// One row group of a part.
 abstract sealed class PartGroup extends StoredGroup {
+  private static final int FEW_PAGES = 4;
+
   final Part part;
   final int group;
   private final Layout layout;
@@ -56,14 +58,17 @@ abstract sealed class PartGroup extends StoredGroup {
     return super.readStored(column, rows);
   }
 
-  /// A row-major part reads only the pages that hold the rows, and caches nothing.
+  /// A row-major part reads only the pages that hold the rows, unless those are many or a scan has
+  /// left the columns in the cache.
   @Override
   public final List<Vector> read(List<Column> columns, int[] rows) {
     PageReader pages = part.pageReader();
-    if (pages == null) {
+    List<Column> own = pages == null ? List.of() : ownStored(columns);
+    if (pages == null
+        || rows.length > Math.max(FEW_PAGES, entry.pages().size() / 4)
+        || own.stream().allMatch(this::isCached)) {
       return super.read(columns, rows);
     }
-    List<Column> own = ownStored(columns);
     List<Vector> fetched = pages.read(group, own, rows);
     return columns.stream()
         .map(column -> own.contains(column) ? fetched.get(own.indexOf(column)) : read(column, rows))
@@ -90,6 +95,8 @@ abstract sealed class PartGroup extends StoredGroup {
   /// Reads columns that cost less together: those of a cold object, or of pages.
   abstract void fetch(List<Column> columns);
 
+  abstract boolean isCached(Column column);
+
   /// For scans.
   static final class Cached extends PartGroup {
     private final BlockCache cache;
@@ -109,6 +116,11 @@ abstract sealed class PartGroup extends StoredGroup {
     @Override
     void fetch(List<Column> columns) {
       var _ = load(columns);
+    }
+
+    @Override
+    boolean isCached(Column column) {
+      return cache.find(key(column)) != null;
     }
 
     private Map<BlockKey, Block> load(List<Column> columns) {
@@ -146,6 +158,11 @@ abstract sealed class PartGroup extends StoredGroup {
       }
       Vector vector = prefetched.remove(column.id());
       return vector != null ? vector : part.read(group, List.of(column)).getFirst();
+    }
+
+    @Override
+    boolean isCached(Column column) {
+      return false;
     }
 
     @Override
