@@ -73,7 +73,7 @@ class SqlLogicTest {
     try (Stream<Path> files = Files.list(CASES)) {
       return files
           .map(file -> file.getFileName().toString())
-          .filter(name -> name.endsWith(".slt"))
+          .filter(name -> name.matches("(" + System.getProperty("cases", ".*") + ")\\.slt"))
           .sorted()
           .toList()
           .stream()

@@ -25,8 +25,7 @@ public final class Windows {
 
   private record Use(Keys keys, WindowCall call) {}
 
-  /// Calls are numbered from here until [#over] knows their columns.
-  private static final int FIRST_CALL = 1 << 24;
+  
 
   private final List<RexNode> computed = new ArrayList<>();
   private final List<Use> uses = new ArrayList<>();
@@ -45,13 +44,13 @@ public final class Windows {
     return width + Algebra.column(computed, value);
   }
 
-  /// The value of a call, for [#over].
+  /// The value of a call, by its number until [#over] knows its column.
   public RexNode add(Keys keys, WindowCall call) {
     var use = new Use(keys, call);
     if (!uses.contains(use)) {
       uses.add(use);
     }
-    return Rex.input(FIRST_CALL + uses.indexOf(use), call.type());
+    return Rex.input(uses.indexOf(use), call.type());
   }
 
   public RexNode add(Keys keys, Aggregation aggregation, WindowCall.Frame frame) {
@@ -82,7 +81,7 @@ public final class Windows {
         new RexShuttle() {
           @Override
           public RexNode visitInputRef(RexInputRef call) {
-            int position = placed.indexOf(uses.get(call.getIndex() - FIRST_CALL));
+            int position = placed.indexOf(uses.get(call.getIndex()));
             return new RexInputRef(width + computed.size() + position, call.getType());
           }
         };
