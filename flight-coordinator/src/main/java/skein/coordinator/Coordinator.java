@@ -35,11 +35,14 @@ public final class Coordinator implements AutoCloseable {
   }
 
   /// Joins a cluster whose segments it reaches over Flight, and returns when clients can connect.
-  public static Coordinator start(Cluster cluster, CoordinatorOptions options) {
+  ///
+  /// @param spillDirectory for the rows of its own slices that outgrow memory
+  public static Coordinator start(
+      Cluster cluster, Path spillDirectory, CoordinatorOptions options) {
     Tls tls = options.listen().tls();
     Path trusted = tls == null ? null : tls.trustedCertificates();
     // The other half is for plans, parameters and batches in flight.
-    var queryMemory = new MemoryBudget(options.memoryBytes() / 2);
+    var queryMemory = new MemoryBudget(options.memoryBytes() / 2, spillDirectory);
     return Parts.assemble(
         parts -> {
           SegmentClients segments = parts.add(new FlightSegmentClients(cluster, trusted));

@@ -41,13 +41,13 @@ class PeersTest {
       var options = SegmentOptions.of(id, directory.resolve("segment-" + id), 128 << 20);
       started(SegmentServer.start(cluster, options, ListenOptions.loopback(0)));
     }
-    first = connect(cluster, "first");
-    second = connect(cluster, "second");
+    first = connect(cluster, directory, "first");
+    second = connect(cluster, directory, "second");
   }
 
-  private static Jdbc connect(Cluster cluster, String name) throws SQLException {
+  private static Jdbc connect(Cluster cluster, Path directory, String name) throws SQLException {
     var options = WarehouseTest.options(name);
-    return started(Jdbc.connect(started(Coordinator.start(cluster, options)).port()));
+    return started(Jdbc.connect(started(Coordinator.start(cluster, directory, options)).port()));
   }
 
   private static <T extends AutoCloseable> T started(T part) {

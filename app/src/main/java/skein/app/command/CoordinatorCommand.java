@@ -47,7 +47,7 @@ public final class CoordinatorCommand extends Subcommand {
     String nodeName =
         name == null ? Addresses.of(listen, listen.listen().getPort()).toString() : name;
     var options = new CoordinatorOptions(nodeName, listen, password::create, process.memoryBytes());
-    int port = process.own(Coordinator.start(cluster, options)).port();
+    int port = process.own(Coordinator.start(cluster, data.directory(), options)).port();
     password.saveFor(port);
     process.serve(out(), Addresses.describe(listen, port, password));
   }

@@ -66,7 +66,7 @@ final class StatisticsRefresh implements AutoCloseable {
     if (!loaded.isEmpty()) {
       try (Snapshot snapshot = node.snapshot()) {
         refresh(snapshot, loaded);
-      } catch (RuntimeException e) {
+      } catch (RuntimeException | Error e) {
         // The rows are committed, and a client that was told of an error might send them again.
         LOG.warn("Statistics were not refreshed after a write", e);
       }

@@ -25,8 +25,6 @@ public final class Windows {
 
   private record Use(Keys keys, WindowCall call) {}
 
-  
-
   private final List<RexNode> computed = new ArrayList<>();
   private final List<Use> uses = new ArrayList<>();
   private final int width;
