@@ -114,7 +114,7 @@ final class Plans {
   static PlanNode join(PlanNode probe, PlanNode build) {
     var key = new PlanNode.JoinKey(0, 0, false);
     return new PlanNode.Join(
-        JoinKind.INNER, probe, build, List.of(key), null, null, List.of(), List.of(0));
+        JoinKind.INNER, probe, build, List.of(key), null, null, List.of(), List.of(0), null);
   }
 
   /// The first column of the rows in which that lies in a range, with the ids of row and table.

@@ -46,6 +46,16 @@ class SqlCommandTest {
   }
 
   @Test
+  void warnsOfAHintThatCannotApply() throws Exception {
+    assertThat(sql("--format=csv", "-c", "/*+ SeqScan(t) */ SELECT 1 AS n"))
+        .isEqualTo(
+            new Launcher.Outcome(
+                0,
+                "n\n1\n",
+                "WARNING: hint SeqScan(t) was not applied: the statement reads no table called \"t\"\n"));
+  }
+
+  @Test
   void aScriptThatEndsInATransactionLeavesNeitherRowsNorLocks() throws Exception {
     sql("-c", "CREATE TABLE drafts (id int PRIMARY KEY); BEGIN; INSERT INTO drafts VALUES (1)")
         .requireSuccess();

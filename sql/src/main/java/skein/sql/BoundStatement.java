@@ -14,6 +14,7 @@ import skein.sql.command.Command;
 import skein.sql.command.Environment;
 import skein.sql.command.Field;
 import skein.sql.define.Tables;
+import skein.sql.hint.Hints;
 import skein.sql.optimizer.Optimizer;
 import skein.sql.syntax.Definition;
 
@@ -25,13 +26,13 @@ sealed interface BoundStatement {
     return List.of();
   }
 
-  Command compile(Environment environment);
+  Command compile(Environment environment, Hints hints);
 
   /// A statement that has no plan. It is checked only when it is compiled, because describing it
   /// tells nothing.
   record Action(Function<Environment, Command> command) implements BoundStatement {
     @Override
-    public Command compile(Environment environment) {
+    public Command compile(Environment environment, Hints hints) {
       return command.apply(environment);
     }
   }
@@ -42,8 +43,8 @@ sealed interface BoundStatement {
     Command compile(Environment environment, Function<RelNode, QueryPlan> planner);
 
     @Override
-    default Command compile(Environment environment) {
-      return compile(environment, rows -> Optimizer.plan(rows, environment).plan());
+    default Command compile(Environment environment, Hints hints) {
+      return compile(environment, rows -> Optimizer.plan(rows, environment, hints).plan());
     }
   }
 
@@ -79,24 +80,25 @@ sealed interface BoundStatement {
     }
 
     @Override
-    public Command compile(Environment environment) {
+    public Command compile(Environment environment, Hints hints) {
       var plans = new ArrayList<Optimizer.Result>();
       Command command =
           statement.compile(
               environment,
               rows -> {
-                plans.add(Optimizer.plan(rows, environment));
+                plans.add(Optimizer.plan(rows, environment, hints));
                 return plans.getLast().plan();
               });
       if (command instanceof Command.Planned planned) {
-        return new Command.Explain(planned, analyze, printer(planned.steps(), plans));
+        return new Command.Explain(
+            planned, analyze, printer(planned.steps(), plans, hints.warnings()));
       }
       throw SqlError.unsupported("EXPLAIN of a CREATE TABLE AS that stores no rows");
     }
 
     /// The steps come first, as they run. Only the main plan is measured.
     private static Command.Explain.Printer printer(
-        List<Command.Step> steps, List<Optimizer.Result> plans) {
+        List<Command.Step> steps, List<Optimizer.Result> plans, List<String> warnings) {
 
       return metrics -> {
         var lines = new ArrayList<String>();
@@ -106,6 +108,7 @@ sealed interface BoundStatement {
           plans.get(index).printer().lines(List.of()).forEach(line -> lines.add("  " + line));
         }
         lines.addAll(plans.getLast().printer().lines(metrics));
+        warnings.forEach(warning -> lines.add("Warning: " + warning));
         return lines;
       };
     }

@@ -15,11 +15,13 @@ import skein.core.plan.Slice;
 import skein.core.value.Bytes;
 import skein.sql.bind.Placeholders;
 import skein.sql.command.Command;
+import skein.sql.command.Description;
 import skein.sql.command.Environment;
-import skein.sql.command.Field;
 import skein.sql.command.Parameter;
+import skein.sql.hint.Hints;
 import skein.sql.optimizer.Optimizer;
 import skein.sql.parser.Shape;
+import skein.sql.parser.SqlText;
 import skein.sql.slice.PlanTemplate;
 import skein.sql.slice.SlicedPlan;
 import skein.sql.varying.Execution;
@@ -33,7 +35,7 @@ import skein.sql.varying.Trace;
 /// @param weight about a sixteenth of the bytes that it keeps alive
 record CachedPlan(
     Recipe recipe,
-    List<Field> fields,
+    Description description,
     Command command,
     IdentityHashMap<QueryPlan, PlanTemplate> templates,
     int weight) {
@@ -67,8 +69,9 @@ record CachedPlan(
             (index, value) -> trace.input(firstParameter + index, value));
     var templates = new IdentityHashMap<QueryPlan, PlanTemplate>();
     try {
-      BoundStatement bound =
-          new StatementBinder(traced, placeholders).bind(shape.parse(trace, FIRST_LITERAL));
+      SqlText.Parsed parsed = shape.parse(trace, FIRST_LITERAL);
+      Hints hints = Hints.of(parsed.hints());
+      BoundStatement bound = new StatementBinder(traced, placeholders).bind(parsed.statement());
       if (!(bound instanceof BoundStatement.Program program)) {
         return null;
       }
@@ -76,12 +79,13 @@ record CachedPlan(
           program.compile(
               traced,
               rows -> {
-                SlicedPlan sliced = Optimizer.planOpen(rows, traced);
+                SlicedPlan sliced = Optimizer.planOpen(rows, traced, hints);
                 templates.put(sliced.plan(), sliced.template());
                 return sliced.plan();
               });
       int weight = weight(shape, parameters, templates.keySet());
-      return new CachedPlan(trace.recipe(), bound.fields(), command, templates, weight);
+      var description = new Description(bound.fields(), List.of(), hints.warnings());
+      return new CachedPlan(trace.recipe(), description, command, templates, weight);
     } catch (SqlError _) {
       return null;
     }

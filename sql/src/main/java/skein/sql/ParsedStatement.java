@@ -1,6 +1,7 @@
 package skein.sql;
 
 import com.google.common.base.Suppliers;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -36,14 +37,14 @@ public final class ParsedStatement {
 
   private final Outline outline;
   private final String displayText;
-  private final Supplier<Statement> syntax;
+  private final Supplier<SqlText.Parsed> syntax;
   private final PlanCache.@Nullable Entry cached;
   private final AtomicReference<@Nullable Described> described = new AtomicReference<>();
 
   ParsedStatement(SqlText.Parsed parsed) {
     this.outline = Outline.of(parsed);
     this.displayText = parsed.displayText();
-    this.syntax = parsed::statement;
+    this.syntax = () -> parsed;
     this.cached = null;
   }
 
@@ -51,7 +52,7 @@ public final class ParsedStatement {
   ParsedStatement(Outline outline, PlanCache.Entry cached) {
     this.outline = outline;
     this.displayText = cached.shape.displayText();
-    this.syntax = Suppliers.memoize(() -> SqlText.statement(cached.shape.sql()).statement());
+    this.syntax = Suppliers.memoize(() -> SqlText.statement(cached.shape.sql()));
     this.cached = cached;
   }
 
@@ -92,7 +93,11 @@ public final class ParsedStatement {
   }
 
   Statement syntax() {
-    return syntax.get();
+    return syntax.get().statement();
+  }
+
+  List<String> hints() {
+    return syntax.get().hints();
   }
 
   PlanCache.@Nullable Entry cached() {

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 import skein.core.settings.Settings;
 import skein.core.type.SqlType;
 import skein.sql.command.Command;
+import skein.sql.command.Description;
 import skein.sql.command.Environment;
-import skein.sql.command.Field;
 import skein.sql.command.Parameter;
 import skein.sql.parser.Shape;
 import skein.sql.parser.SqlText;
@@ -106,8 +106,8 @@ public final class PlanCache {
     }
 
     /// For a statement without parameters. A plan that is made now serves the execution to come.
-    @Nullable List<Field> fields(Environment environment) {
-      return serve(List.of(), environment, (plan, _) -> plan.fields());
+    @Nullable Description description(Environment environment) {
+      return serve(List.of(), environment, (plan, _) -> plan.description());
     }
 
     @Nullable Command command(List<Parameter> parameters, Environment environment) {

@@ -1,5 +1,6 @@
 package skein.sql;
 
+import skein.sql.algebra.Write;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.QualifiedName;
@@ -13,6 +14,7 @@ import skein.sql.command.Description;
 import skein.sql.command.Environment;
 import skein.sql.command.Field;
 import skein.sql.command.Parameter;
+import skein.sql.hint.Hints;
 import skein.sql.optimizer.Optimizer;
 import skein.sql.parser.SqlText;
 
@@ -37,16 +39,30 @@ public final class SqlCompiler {
   /// if it can.
   public static Description describe(ParsedStatement statement, Environment environment) {
     PlanCache.Entry cached = statement.parameterCount() == 0 ? statement.cached() : null;
-    List<Field> fields = cached == null ? null : cached.fields(environment);
-    if (fields != null) {
-      return new Description(fields, List.of());
+    Description known = cached == null ? null : cached.description(environment);
+    if (known != null) {
+      return known;
     }
     var placeholders = Placeholders.unbound(statement.parameterCount());
     BoundStatement bound = new StatementBinder(environment, placeholders).bind(statement.syntax());
     if (statement.parameterCount() == 0) {
       statement.keep(bound, environment);
     }
-    return new Description(bound.fields(), placeholders.types());
+    List<SqlType> types = placeholders.types();
+    return new Description(bound.fields(), types, warnings(statement, bound, environment));
+  }
+
+  /// Only a plan tells whether its hints apply, and a plan needs the values of its parameters.
+  private static List<String> warnings(
+      ParsedStatement statement, BoundStatement bound, Environment environment) {
+    Hints hints = Hints.of(statement.hints());
+    if (hints.isEmpty()
+        || statement.parameterCount() > 0
+        || !(bound instanceof BoundStatement.Program)) {
+      return List.of();
+    }
+    bound.compile(environment, hints);
+    return hints.warnings();
   }
 
   public static Command compile(
@@ -61,7 +77,7 @@ public final class SqlCompiler {
     if (bound == null) {
       bound = new StatementBinder(environment, placeholders).bind(statement.syntax());
     }
-    return bound.compile(environment);
+    return bound.compile(environment, Hints.of(statement.hints()));
   }
 
   /// Plans a one-row `INSERT … VALUES` for many sets of parameters at once. The plan reads them as

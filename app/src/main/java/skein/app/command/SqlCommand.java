@@ -75,6 +75,7 @@ public final class SqlCommand extends Subcommand {
     String script = interactive ? "" : script();
     var server = new Server(host, port, trustedCertificates);
     try (var connection = Connection.open(server, user, password(server))) {
+      connection.onWarning(warning -> err().println("WARNING: " + warning));
       var runner = new ScriptRunner(connection, format, out());
       if (interactive) {
         InteractiveShell.run(runner, err());

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.arrow.flight.CallOption;
 import org.apache.arrow.flight.CallOptions;
@@ -33,6 +34,7 @@ public final class Connection implements AutoCloseable {
   private final BufferAllocator allocator;
   private final FlightSqlClient client;
   private final CallOption token;
+  private Consumer<String> warnings = LOG::warn;
   private volatile Context.@Nullable CancellableContext running;
 
   private Connection(
@@ -55,6 +57,11 @@ public final class Connection implements AutoCloseable {
       AutoCloseables.close(e, flight, allocator);
       throw ClientError.of(e, address);
     }
+  }
+
+  /// Has the server's warnings go to `listener` rather than to the log.
+  public void onWarning(Consumer<String> listener) {
+    warnings = listener;
   }
 
   /// Runs one statement.
@@ -109,6 +116,7 @@ public final class Connection implements AutoCloseable {
 
   private void run(FlightSqlClient.PreparedStatement statement, ResultSink sink) {
     Schema schema = statement.getResultSetSchema();
+    schema.getCustomMetadata().getOrDefault("skein:warnings", "").lines().forEach(warnings);
     if (schema.getFields().isEmpty()) {
       sink.updated(statement.executeUpdate(token));
       return;

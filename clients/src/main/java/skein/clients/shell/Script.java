@@ -27,6 +27,10 @@ record Script(List<Statement> statements, boolean finished) {
     private final List<Statement> statements = new ArrayList<>();
     private int position;
     private int start = NONE;
+
+    /// Where the first plan hint is, which belongs to its statement even if it comes before it.
+    private int hint = NONE;
+
     private int line = 1;
     private int linesCountedTo;
 
@@ -46,6 +50,7 @@ record Script(List<Statement> statements, boolean finished) {
         } else if (at("--")) {
           skipPast("\n");
         } else if (at("/*")) {
+          hint = hint == NONE && at("/*+") ? position : hint;
           skipComment();
         } else {
           beginStatement(position);
@@ -58,10 +63,13 @@ record Script(List<Statement> statements, boolean finished) {
     }
 
     private void beginStatement(int index) {
-      start = start == NONE ? index : start;
+      if (start == NONE) {
+        start = hint == NONE ? index : hint;
+      }
     }
 
     private void endStatement() {
+      hint = NONE;
       if (start == NONE) {
         return;
       }

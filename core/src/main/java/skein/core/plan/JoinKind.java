@@ -18,5 +18,19 @@ public enum JoinKind {
   MARK,
   /// Each probe row with the mark `key IN (build keys)`, which is NULL where SQL says so. It has
   /// one key and no condition.
-  MARK_IN
+  MARK_IN;
+
+  /// The kind that returns the same rows when the sides change places. A mark join has none.
+  public JoinKind mirror() {
+    return switch (this) {
+      case INNER, FULL -> this;
+      case LEFT -> RIGHT;
+      case RIGHT -> LEFT;
+      case LEFT_SEMI -> RIGHT_SEMI;
+      case RIGHT_SEMI -> LEFT_SEMI;
+      case LEFT_ANTI -> RIGHT_ANTI;
+      case RIGHT_ANTI -> LEFT_ANTI;
+      case MARK, MARK_IN -> throw new IllegalStateException(this + " has no mirror");
+    };
+  }
 }

@@ -2,6 +2,7 @@ package skein.core.plan;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Column;
@@ -94,9 +95,27 @@ public sealed interface PlanNode {
   /// Two columns that are held alike and must be equal.
   record JoinKey(int probeColumn, int buildColumn, boolean nullsEqual) {}
 
-  /// A hash join or, without keys, a nested loop. The build side runs to its end before anything
-  /// below the probe side starts. Conditions and `outputs` number the probe columns first, then the
-  /// build columns, then the mark.
+  /// Makes a join sort its rows instead of hashing them.
+  record Merge(@Nullable Band band) {
+    public Merge renumbered(IntUnaryOperator probe, IntUnaryOperator build) {
+      return band == null
+          ? this
+          : new Merge(
+              new Band(
+                  build.applyAsInt(band.buildColumn()),
+                  band.low() == null ? null : probe.applyAsInt(band.low()),
+                  band.high() == null ? null : probe.applyAsInt(band.high())));
+    }
+  }
+
+  /// No pair matches unless the build column is from the probe column `low` to the probe column
+  /// `high`, either of which may be absent. It only spares work: the join's condition still
+  /// decides.
+  record Band(int buildColumn, @Nullable Integer low, @Nullable Integer high) {}
+
+  /// A merge join, a hash join or, without keys, a nested loop. The build side runs to its end
+  /// before anything below the probe side starts. Conditions and `outputs` number the probe columns
+  /// first, then the build columns, then the mark.
   ///
   /// @param condition what a match must satisfy besides equal keys
   /// @param markCondition for [JoinKind#MARK]; null means true
@@ -108,7 +127,8 @@ public sealed interface PlanNode {
       @Nullable Expr condition,
       @Nullable Expr markCondition,
       List<RuntimeFilter> runtimeFilters,
-      List<Integer> outputs)
+      List<Integer> outputs,
+      @Nullable Merge merge)
       implements PlanNode {
     @Override
     public List<SqlType> types() {
@@ -166,6 +186,29 @@ public sealed interface PlanNode {
       return inputs.getFirst().types();
     }
   }
+
+  /// Runs `body` in rounds, all in one process. Whatever in the body does not come from
+  /// [WorkingRows] is [Retained].
+  record Loop(int loopId, LoopKind kind, PlanNode input, PlanNode body) implements PlanNode {
+    @Override
+    public List<SqlType> types() {
+      return body.types();
+    }
+
+    @Override
+    public List<PlanNode> inputs() {
+      return List.of(input, body);
+    }
+  }
+
+  /// The rows of the present round of a [Loop] above.
+  ///
+  /// @param columns positions in the loop's input
+  record WorkingRows(int loopId, List<Integer> columns, List<SqlType> types) implements PlanNode {}
+
+  /// Computed before a [Loop] above starts, and kept for all its rounds. A join that builds on it
+  /// keeps its hash table instead.
+  record Retained(PlanNode input, int loopId) implements Unary {}
 
   /// A node that changes or locks stored rows, and passes on its input rows as they are. Each is
   /// already on the segment that it concerns.

@@ -1,16 +1,21 @@
 package skein.engine.fragment;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import skein.core.plan.NodeMetrics;
 import skein.core.plan.PlanNode;
 import skein.engine.aggregate.Aggregation;
 import skein.engine.join.Joining;
 import skein.engine.kernel.Projection;
 import skein.engine.kernel.Selection;
+import skein.engine.loop.Looping;
 import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.BatchSource;
 import skein.engine.pipeline.Pipeline;
@@ -21,10 +26,12 @@ import skein.engine.scan.RuntimeSearch;
 import skein.engine.scan.ScanSource;
 import skein.engine.sort.MergeSource;
 import skein.engine.sort.Sorting;
+import skein.engine.spill.Spool;
 import skein.engine.stream.CountingSink;
 import skein.engine.stream.FilterSink;
 import skein.engine.stream.LimitSink;
 import skein.engine.stream.ProjectSink;
+import skein.engine.stream.Relay;
 import skein.engine.stream.RepeatSink;
 import skein.engine.stream.SeriesSink;
 import skein.engine.vector.Batch;
@@ -36,6 +43,7 @@ public final class Fragment {
   private final FragmentHost host;
   private final QueryContext context;
   private final Map<Integer, KeyFilter> runtimeFilters = new HashMap<>();
+  private final Map<Integer, Supplier<BatchSource>> workingRows = new HashMap<>();
   private final long startNanos = System.nanoTime();
 
   /// A node in its place in the plan, with what it did.
@@ -47,9 +55,36 @@ public final class Fragment {
     private long groupsRead;
     private long groupsSkipped;
 
+    /// What a loop above has computed of this node for all its rounds.
+    private @Nullable Spool retainedRows;
+
+    private @Nullable Joining retainedBuild;
+
+    /// Whether all below the node has run for the last time.
+    private boolean isSpent;
+
+    /// The node's kernel, which a loop would otherwise look up in each round.
+    private @Nullable Selection selection;
+
+    private @Nullable Projection projection;
+
     Step(PlanNode node) {
       this.node = node;
       this.inputs = node.inputs().stream().map(Step::new).toList();
+    }
+
+    Selection selection(PlanNode.Filter filter, QueryContext context) {
+      if (selection == null) {
+        selection = new Selection(filter.condition(), context);
+      }
+      return selection;
+    }
+
+    Projection projection(PlanNode.Project project, QueryContext context) {
+      if (projection == null) {
+        projection = new Projection(project.expressions(), context);
+      }
+      return projection;
     }
 
     Step input() {
@@ -89,12 +124,9 @@ public final class Fragment {
           case PlanNode.Values values -> emit(Batch.ofRows(values.types(), values.rows()), sink);
           case PlanNode.External external -> Pipeline.run(open(external), sink, context);
           case PlanNode.Filter filter ->
-              produce(
-                  step.input(), new FilterSink(new Selection(filter.condition(), context), sink));
+              produce(step.input(), new FilterSink(step.selection(filter, context), sink));
           case PlanNode.Project project ->
-              produce(
-                  step.input(),
-                  new ProjectSink(new Projection(project.expressions(), context), sink));
+              produce(step.input(), new ProjectSink(step.projection(project, context), sink));
           case PlanNode.Series series ->
               produce(step.input(), new SeriesSink(series, sink, context));
           case PlanNode.Limit limit -> limit(step, limit, sink);
@@ -104,14 +136,23 @@ public final class Fragment {
           case PlanNode.Sort sort -> sort(step, sort, sink);
           case PlanNode.Window window -> window(step, window, sink);
           case PlanNode.Write write -> write(step, write, sink);
+          case PlanNode.Loop loop -> loop(step, loop, sink);
+          case PlanNode.WorkingRows working -> workingRows(working, sink);
+          case PlanNode.Retained _ ->
+              step.retainedRows == null
+                  ? produce(step.input(), sink)
+                  : Pipeline.run(step.retainedRows.source(), sink, context);
         };
-    step.rows = sink.rows();
+    step.rows += sink.rows();
     step.elapsedNanos = System.nanoTime() - startNanos;
     return wanted;
   }
 
   /// Tells the senders below a node that it will not run.
   private void skip(Step step) {
+    if (step.isSpent) {
+      return;
+    }
     if (step.node instanceof PlanNode.External external) {
       open(external).close();
     }
@@ -167,22 +208,80 @@ public final class Fragment {
   }
 
   private boolean join(Step step, PlanNode.Join plan, BatchSink sink) {
-    Step probe = step.inputs.getFirst();
+    if (step.retainedBuild != null) {
+      return probe(step.input(), step.retainedBuild, sink);
+    }
     try (var joining = new Joining(plan, context)) {
       produce(step.inputs.getLast(), joining.build());
-      if (joining.returnsNothing()) {
-        skip(probe);
-        return true;
-      }
-      return joining.probe(
-          (filters, prober) -> {
-            runtimeFilters.putAll(filters);
-            boolean wanted = produce(probe, prober);
-            runtimeFilters.keySet().removeAll(filters.keySet());
-            return wanted;
-          },
-          sink);
+      return probe(step.input(), joining, sink);
     }
+  }
+
+  private boolean probe(Step probe, Joining joining, BatchSink sink) {
+    if (joining.returnsNothing()) {
+      skip(probe);
+      return true;
+    }
+    return joining.probe(
+        (filters, prober) -> {
+          runtimeFilters.putAll(filters);
+          boolean wanted = produce(probe, prober);
+          runtimeFilters.keySet().removeAll(filters.keySet());
+          return wanted;
+        },
+        sink);
+  }
+
+  private boolean loop(Step step, PlanNode.Loop plan, BatchSink sink) {
+    Step body = step.inputs.getLast();
+    Looping.Body round =
+        (rows, results) -> {
+          workingRows.put(plan.loopId(), rows);
+          produce(body, results);
+        };
+    var releases = new ArrayList<Runnable>();
+    try (var looping = new Looping(plan, round, context)) {
+      retain(body, plan.loopId(), releases);
+      produce(step.input(), looping.input());
+      return Pipeline.run(looping, sink, context);
+    } finally {
+      releases.forEach(Runnable::run);
+    }
+  }
+
+  /// Computes what a loop keeps for all its rounds. Every instance of a slice does so before the
+  /// first, needed or not, so that they all take their motions in the same order.
+  private void retain(Step step, int loopId, List<Runnable> releases) {
+    if (step.node instanceof PlanNode.Retained retained && retained.loopId() == loopId) {
+      var rows = new Spool(context);
+      releases.add(rows::close);
+      produce(step.input(), rows);
+      step.retainedRows = rows;
+      step.isSpent = true;
+    } else if (step.node instanceof PlanNode.Join join
+        && join.build() instanceof PlanNode.Retained retained
+        && retained.loopId() == loopId) {
+      var joining = new Joining(join, context);
+      releases.add(joining::close);
+      produce(step.inputs.getLast(), joining.build());
+      step.retainedBuild = joining;
+      step.inputs.getLast().isSpent = true;
+      retain(step.input(), loopId, releases);
+    } else {
+      step.inputs.forEach(input -> retain(input, loopId, releases));
+    }
+  }
+
+  private boolean workingRows(PlanNode.WorkingRows plan, BatchSink sink) {
+    BatchSink selecting =
+        () ->
+            new Relay(sink) {
+              @Override
+              public boolean accept(Batch batch) {
+                return downstream.accept(batch.select(plan.columns()));
+              }
+            };
+    return Pipeline.run(requireNonNull(workingRows.get(plan.loopId())).get(), selecting, context);
   }
 
   private boolean aggregate(Step step, PlanNode.Aggregate plan, BatchSink sink) {

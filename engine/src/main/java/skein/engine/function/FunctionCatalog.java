@@ -32,6 +32,7 @@ public final class FunctionCatalog {
           MathFunctions.class,
           TextFunctions.class,
           PatternFunctions.class,
+          RowCountFunctions.class,
           RegexFunctions.class,
           BinaryFunctions.class,
           DateArithmetic.class,

@@ -15,7 +15,10 @@ import skein.engine.vector.VectorBuffer;
 final class BuildSide {
   private final Batch rows;
 
-  /// Null for a join without keys, all of whose rows have the key 0.
+  /// For a merge join.
+  private final @Nullable SortedKeys sorted;
+
+  /// For a hash join. All rows of a nested loop have the key 0.
   private final @Nullable KeyDirectory directory;
 
   /// Where each key's rows start in `rowsByKey`; null if every key has one row.
@@ -27,6 +30,14 @@ final class BuildSide {
   /// @param firstKey the summary of the first key column, if there is one
   BuildSide(PlanNode.Join join, Batch rows, @Nullable KeySet firstKey, Cancellation cancellation) {
     this.rows = rows;
+    if (join.merge() != null) {
+      this.sorted = new SortedKeys(join, join.merge(), rows, cancellation);
+      this.directory = null;
+      this.starts = sorted.starts();
+      this.rowsByKey = sorted.order();
+      return;
+    }
+    this.sorted = null;
     int[] keyOfRow = new int[rows.rowCount()];
     List<Integer> columns = join.keys().stream().map(PlanNode.JoinKey::buildColumn).toList();
     List<SqlType> types = columns.stream().map(join.build().types()::get).toList();
@@ -77,7 +88,9 @@ final class BuildSide {
 
   /// Writes the number of each of `keys`, or -1, to `ids`.
   void find(Batch keys, VectorBuffer scratch, int[] ids) {
-    if (directory == null) {
+    if (sorted != null) {
+      sorted.find(keys, ids);
+    } else if (directory == null) {
       Arrays.fill(ids, 0, keys.rowCount(), rows.rowCount() == 0 ? -1 : 0);
     } else {
       directory.find(keys, scratch, ids);

@@ -1,6 +1,7 @@
 package skein.engine.join;
 
 import com.google.common.primitives.Ints;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -10,6 +11,7 @@ import skein.core.plan.PlanNode;
 import skein.engine.key.KeySet;
 import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.BatchSource;
+import skein.engine.pipeline.Pipeline;
 import skein.engine.pipeline.QueryContext;
 import skein.engine.pipeline.RangeSource;
 import skein.engine.scan.KeyFilter;
@@ -27,6 +29,8 @@ final class HashJoin {
   private final Map<Integer, KeyFilter> filters = new HashMap<>();
   private final long sizeBytes;
   private final boolean buildHasNullKey;
+  private final Supplier<@Nullable PairTest> conditions;
+  private final Supplier<Marks> marks;
 
   /// The build rows that have found a match. Workers only ever set flags, so they need no lock.
   private final boolean[] matchedBuildRows;
@@ -50,6 +54,8 @@ final class HashJoin {
     this.build = new BuildSide(plan, buildRows, firstKey, context.cancellation());
     this.matchedBuildRows = new boolean[tracksBuildRows() ? buildRows.rowCount() : 0];
     this.buildHasNullKey = plan.kind() == JoinKind.MARK_IN && Joins.hasNullKey(plan, buildRows);
+    this.conditions = PairTest.prepare(plan.condition(), this, context);
+    this.marks = Marks.prepare(plan.markCondition(), this, context);
     this.sizeBytes = build.sizeBytes() + filterBytes + matchedBuildRows.length;
   }
 
@@ -58,20 +64,20 @@ final class HashJoin {
     return sizeBytes;
   }
 
-  /// The runtime filters, by their ids.
-  Map<Integer, KeyFilter> filters() {
-    return filters;
+  /// @return false if `sink` wants no more rows
+  boolean run(Joining.ProbeSide probe, BatchSink sink) {
+    Arrays.fill(matchedBuildRows, false);
+    return probe.produce(filters, probe(sink))
+        && (!tracksBuildRows() || Pipeline.run(remainder(), sink, context));
   }
 
   /// Where the probe side's rows go.
-  BatchSink probe(BatchSink downstream) {
-    Supplier<@Nullable PairTest> conditions = PairTest.prepare(plan.condition(), this, context);
-    Supplier<Marks> marks = Marks.prepare(plan.markCondition(), this, context);
+  private BatchSink probe(BatchSink downstream) {
     return () -> new Prober(this, conditions.get(), marks.get(), downstream.open(), context);
   }
 
   /// The rows that can be returned only when the probe side has ended.
-  BatchSource remainder() {
+  private BatchSource remainder() {
     boolean wanted = plan.kind() == JoinKind.RIGHT_SEMI;
     return new RangeSource(
         matchedBuildRows.length,

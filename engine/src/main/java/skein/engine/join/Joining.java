@@ -1,5 +1,6 @@
 package skein.engine.join;
 
+import java.io.Writer;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -36,6 +37,7 @@ public final class Joining implements AutoCloseable {
   private final HeldRows held;
   private final Partitions spilled;
   private volatile boolean hasNullKey;
+  private @Nullable HashJoin indexed;
 
   public Joining(PlanNode.Join plan, QueryContext context) {
     this(plan, context, 0);
@@ -68,15 +70,18 @@ public final class Joining implements AutoCloseable {
 
   /// Whether the build side has shown that the probe side need not run.
   public boolean returnsNothing() {
-    return held.isEmpty() && spilled.isEmpty() && needsBuildRows(plan.kind());
+    return indexed == null && held.isEmpty() && spilled.isEmpty() && needsBuildRows(plan.kind());
   }
 
-  /// Called once, after the build side has ended.
+  /// Called after the build side has ended; by a loop, in each round.
   ///
   /// @return false if `sink` wants no more rows
   public boolean probe(ProbeSide probe, BatchSink sink) {
     if (spilled.isEmpty()) {
-      return joinInMemory(plan, held, probe, sink, context);
+      if (indexed == null) {
+        indexed = index(plan, held, context);
+      }
+      return indexed.run(probe, sink);
     }
     var last = new BuildWriter();
     last.spillHeldRows();
@@ -96,11 +101,14 @@ public final class Joining implements AutoCloseable {
 
   static boolean joinInMemory(
       PlanNode.Join plan, HeldRows held, ProbeSide probe, BatchSink sink, QueryContext context) {
+    return index(plan, held, context).run(probe, sink);
+  }
+
+  private static HashJoin index(PlanNode.Join plan, HeldRows held, QueryContext context) {
     Batch rows = held.take();
     var join = new HashJoin(plan, rows, context);
     held.settle(rows.sizeBytes() + join.sizeBytes());
-    return probe.produce(join.filters(), join.probe(sink))
-        && (!join.tracksBuildRows() || Pipeline.run(join.remainder(), sink, context));
+    return join;
   }
 
   private boolean joinPartitions(PlanNode.Join join, List<Run> probeRuns, BatchSink sink) {
@@ -110,6 +118,9 @@ public final class Joining implements AutoCloseable {
     for (int partition = 0; wanted && partition < probeRuns.size(); partition++) {
       Run build = spilled.runs().get(partition);
       Run probe = probeRuns.get(partition);
+      if (probe.rowCount() == 0 && !Joins.returnsUnmatchedBuildRows(join.kind())) {
+        continue;
+      }
       if (build.rowCount() >= buildRows - buildRows / 8) {
         // Most of the rows share their key, so no further round would split them.
         wanted = new ChunkedJoin(unfiltered, build, probe, context, round + 1).run(sink);

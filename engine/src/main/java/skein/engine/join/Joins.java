@@ -24,7 +24,12 @@ final class Joins {
         join.condition(),
         join.markCondition(),
         List.of(),
-        outputs);
+        outputs,
+        join.merge());
+  }
+
+  static boolean returnsUnmatchedBuildRows(JoinKind kind) {
+    return kind == JoinKind.RIGHT || kind == JoinKind.FULL || kind == JoinKind.RIGHT_ANTI;
   }
 
   /// The number of the mark among a join's columns.

@@ -21,6 +21,7 @@ final class Prober implements BatchSink.Writer {
   private final BuildSide build;
   private final List<Integer> keyColumns;
   private final @Nullable PairTest condition;
+  private final @Nullable BandSearch band;
   private final Marks marks;
   private final PairColumns outputs;
   private final BatchSink.Writer downstream;
@@ -43,6 +44,11 @@ final class Prober implements BatchSink.Writer {
     this.build = join.build();
     this.keyColumns = join.plan().keys().stream().map(PlanNode.JoinKey::probeColumn).toList();
     this.condition = condition;
+    PlanNode.Merge merge = join.plan().merge();
+    this.band =
+        merge == null || merge.band() == null
+            ? null
+            : new BandSearch(join.plan(), merge.band(), build);
     this.marks = marks;
     this.outputs = join.outputs();
     this.downstream = downstream;
@@ -113,6 +119,10 @@ final class Prober implements BatchSink.Writer {
       }
       int position = build.start(keys[row]);
       int end = build.start(keys[row] + 1);
+      if (band != null) {
+        position = band.start(batch, row, position, end);
+        end = band.end(batch, row, position, end);
+      }
       while (position < end && !(oneMatchSuffices && marks.isMatched(row))) {
         position = pairs.add(row, position, end, build);
         if (pairs.isFull() && !flushPairs(batch)) {

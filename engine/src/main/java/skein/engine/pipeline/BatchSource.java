@@ -26,6 +26,12 @@ public interface BatchSource extends AutoCloseable {
 
   /// A source of rows that are already in memory, in their order.
   static BatchSource of(List<Batch> batches) {
+    Iterator<Batch> remaining = batches.iterator();
+    return of(() -> remaining.hasNext() ? remaining.next() : null);
+  }
+
+  /// A source of the rows that `reader` has left.
+  static BatchSource of(Reader reader) {
     return new BatchSource() {
       @Override
       public int maxReaders() {
@@ -34,8 +40,7 @@ public interface BatchSource extends AutoCloseable {
 
       @Override
       public Reader open() {
-        Iterator<Batch> remaining = batches.iterator();
-        return () -> remaining.hasNext() ? remaining.next() : null;
+        return reader;
       }
     };
   }

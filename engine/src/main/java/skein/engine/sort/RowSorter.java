@@ -49,7 +49,7 @@ public final class RowSorter {
     return order(rows, types, keys, new Cancellation());
   }
 
-  static int[] order(
+  public static int[] order(
       Batch rows, List<SqlType> types, List<SortKey> keys, Cancellation cancellation) {
     var rowSorter = new RowSorter(rows, types, keys);
     rowSorter.startKey(0, rows.rowCount(), 0);

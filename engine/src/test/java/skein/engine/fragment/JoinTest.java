@@ -57,7 +57,8 @@ class JoinTest {
                   isIn || random.nextBoolean() ? null : conditions.condition(0),
                   kind == JoinKind.MARK && random.nextBoolean() ? conditions.condition(0) : null,
                   runtimeFilters,
-                  outputs(kind));
+                  outputs(kind),
+                  !keys.isEmpty() && random.nextBoolean() ? new PlanNode.Merge(null) : null);
 
           var expected =
               nestedLoop(join, probeRows, buildRows).stream()
@@ -83,7 +84,8 @@ class JoinTest {
                     null,
                     null,
                     List.of(),
-                    List.of(0))))
+                    List.of(0),
+                    null)))
         .isEmpty();
     assertThat(host.closed).containsExactly(probe);
   }

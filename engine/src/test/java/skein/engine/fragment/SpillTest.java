@@ -128,7 +128,8 @@ class SpillTest {
         kind == JoinKind.MARK_IN ? null : sameNumber,
         kind == JoinKind.MARK ? sameKey : null,
         List.of(),
-        outputs);
+        outputs,
+        null);
   }
 
   /// Half of the rows have the key 7, and a few have none. The last column numbers them.

@@ -7,6 +7,7 @@ import java.nio.channels.Channels;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.arrow.flight.sql.FlightSqlColumnMetadata;
 import org.apache.arrow.vector.ipc.WriteChannel;
@@ -25,13 +26,18 @@ final class Schemas {
   /// Tells a driver that a statement returns no rows.
   static final Schema NO_ROWS = new Schema(List.of());
 
+  /// Flight SQL has no place for warnings, so a result's schema carries them, one to a line.
+  private static final String WARNINGS = "skein:warnings";
+
   private Schemas() {}
 
   static Schema ofResult(Prepared statement) {
+    List<String> warnings = statement.description().warnings();
     return new Schema(
         statement.fields().stream()
             .map(field -> ArrowTypes.field(field.name(), field.type(), true))
-            .toList());
+            .toList(),
+        warnings.isEmpty() ? Map.of() : Map.of(WARNINGS, String.join("\n", warnings)));
   }
 
   /// The schema of all the rows of a relation, as a query returns them.

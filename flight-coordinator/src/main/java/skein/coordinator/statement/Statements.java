@@ -30,7 +30,7 @@ import skein.sql.command.Field;
 /// Prepares and executes statements for sessions. Any thread may call, and none may be interrupted:
 /// a statement is stopped through its [Cancellation]. Failures are [SqlError]s.
 public final class Statements implements AutoCloseable {
-  private static final Description NOTHING = new Description(List.of(), List.of());
+  private static final Description NOTHING = new Description(List.of(), List.of(), List.of());
 
   private final Services services;
   private final Executions executions;

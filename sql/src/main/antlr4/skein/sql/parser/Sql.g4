@@ -123,7 +123,7 @@ with: WITH RECURSIVE? commonTable (',' commonTable)*;
 commonTable
     : identifier names? AS (NOT? MATERIALIZED)?
       (OPEN_QUERY data | '(' modification) ')'
-      ((SEARCH | CYCLE) {refuse("a recursive query");})?
+      ((SEARCH | CYCLE) {refuse("SEARCH or CYCLE in a recursive query");})?
     ;
 
 queryBody

@@ -83,18 +83,23 @@ public final class Algebra {
 
   /// The table's columns, followed by `gp_segment_id`.
   public RelNode scan(Table table) {
-    return scan(table, List.of(Column.SEGMENT_ID));
+    return scan(table, table.name().name());
+  }
+
+  /// @param alias the name by which hints know it
+  public RelNode scan(Table table, String alias) {
+    return scan(table, alias, List.of(Column.SEGMENT_ID));
   }
 
   /// The table's columns, followed by `gp_segment_id`, [Column#ROW_ID] and [Column#TABLE_ID].
-  public RelNode scanWithRowIds(Table table) {
-    return scan(table, Source.Stored.HIDDEN_COLUMNS);
+  public RelNode scanWithRowIds(Table table, String alias) {
+    return scan(table, alias, Source.Stored.HIDDEN_COLUMNS);
   }
 
-  private RelNode scan(Table table, List<Column> hidden) {
+  private RelNode scan(Table table, String alias, List<Column> hidden) {
     var types = new ArrayList<>(table.types());
     hidden.forEach(column -> types.add(column.type()));
-    return new Source(cluster, new Source.Stored(table), types);
+    return new Source(cluster, new Source.Stored(table, alias), types);
   }
 
   /// The rows of a [PlanNode.CsvScan] or a [PlanNode.Supplied].

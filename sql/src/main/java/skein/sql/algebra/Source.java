@@ -6,6 +6,7 @@ import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import skein.core.catalog.Column;
 import skein.core.catalog.Table;
@@ -18,7 +19,7 @@ public final class Source extends AbstractRelNode {
   public sealed interface Origin {}
 
   /// A table's columns, followed by the first of the hidden ones or by all.
-  public record Stored(Table table) implements Origin {
+  public record Stored(Table table, String alias) implements Origin {
     public static final List<Column> HIDDEN_COLUMNS =
         List.of(Column.SEGMENT_ID, Column.ROW_ID, Column.TABLE_ID);
   }
@@ -29,12 +30,19 @@ public final class Source extends AbstractRelNode {
   /// A CSV file, or rows that the coordinator supplies.
   public record Outside(PlanNode.External node) implements Origin {}
 
+  /// The rows of the present round of a [Loop].
+  public record Working(int loopId) implements Origin {}
+
   private final Origin origin;
 
   Source(RelOptCluster cluster, Origin origin, List<SqlType> types) {
+    this(cluster, origin, Types.row(types));
+  }
+
+  Source(RelOptCluster cluster, Origin origin, RelDataType rowType) {
     super(cluster, cluster.traitSet());
     this.origin = origin;
-    this.rowType = Types.row(types);
+    this.rowType = rowType;
   }
 
   public Origin origin() {

@@ -2,7 +2,6 @@ package skein.sql.bind;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rex.RexNode;
 import skein.core.error.SqlError;
@@ -10,10 +9,7 @@ import skein.core.error.SqlState;
 import skein.sql.algebra.AggregateFunction;
 import skein.sql.algebra.Aggregation;
 import skein.sql.algebra.Rex;
-import skein.sql.syntax.Expression;
-import skein.sql.syntax.Expression.ColumnName;
 import skein.sql.syntax.Expression.FunctionCall;
-import skein.sql.syntax.Name;
 
 /// Binds calls of aggregate functions.
 final class Aggregates {
@@ -25,7 +21,6 @@ final class Aggregates {
 
   /// @param arguments a binder over the ungrouped row
   static Aggregation bind(FunctionCall call, ExpressionBinder arguments, Coercions coercions) {
-    refuseIfOuter(call, arguments.scope());
     String name = CallBinder.name(call);
     AggregateFunction function = requireNonNull(AggregateFunction.named(name));
     RexNode filter = call.filter() == null ? null : arguments.condition(call.filter(), "FILTER");
@@ -55,28 +50,14 @@ final class Aggregates {
   static RexNode result(FunctionCall call, Scope scope) {
     RexNode result = scope.computed(call);
     if (result == null) {
-      refuseIfOuter(call, scope);
-      throw SqlError.of(
-              SqlState.GROUPING_ERROR, "aggregate functions are not allowed in %s", scope.clause())
-          .at(call.at());
+      throw misplaced(call, scope);
     }
     return result;
   }
 
-  /// An aggregate of nothing but an enclosing query's columns belongs to that query.
-  private static void refuseIfOuter(FunctionCall call, Scope scope) {
-    var columns = new ArrayList<Name>();
-    addColumns(call, columns);
-    if (!columns.isEmpty() && columns.stream().noneMatch(scope::owns)) {
-      scope.checkExists(columns.getFirst());
-      throw SqlError.unsupported("an aggregate of an enclosing query's columns").at(call.at());
-    }
-  }
-
-  private static void addColumns(Expression expression, List<Name> columns) {
-    if (expression instanceof ColumnName(Name name)) {
-      columns.add(name);
-    }
-    expression.operands().forEach(operand -> addColumns(operand, columns));
+  static SqlError misplaced(FunctionCall call, Scope scope) {
+    return SqlError.of(
+            SqlState.GROUPING_ERROR, "aggregate functions are not allowed in %s", scope.clause())
+        .at(call.at());
   }
 }

@@ -108,7 +108,7 @@ final class CallBinder {
           .at(at);
     }
     if (GroupBinder.needsGroups(name)) {
-      return Aggregates.result(call, expressions.scope());
+      return context.outerAggregates.result(call, expressions.scope());
     }
     if (!call.isPlain()) {
       OtherFunctions.refuse(name, at);

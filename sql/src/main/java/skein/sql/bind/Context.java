@@ -1,5 +1,6 @@
 package skein.sql.bind;
 
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -32,6 +33,10 @@ final class Context {
   final Algebra algebra = new Algebra();
   final Nesting nesting = new Nesting();
   final Effects effects = new Effects();
+  final OuterAggregates outerAggregates = new OuterAggregates();
+
+  /// An entry for each time that a recursive query which is still being bound has named itself.
+  final List<RecursiveQuery> workingReads = new ArrayList<>();
 
   private final Set<RexNode> volatileValues = Collections.newSetFromMap(new IdentityHashMap<>());
   private int copies;
@@ -114,7 +119,8 @@ final class Context {
     return Optimizer.evaluate(value, environment);
   }
 
-  private boolean isSelfContained(RexNode value) {
+  /// Whether the value can be known before the statement runs.
+  boolean isSelfContained(RexNode value) {
     return Rex.asConstant(value) != null
         || (value instanceof RexCall call
             && !(call instanceof RexSubQuery)

@@ -56,7 +56,7 @@ final class Destination {
   /// The stored rows, with their ids.
   Source scan() {
     return new Source(
-        context.algebra.scanWithRowIds(table),
+        context.algebra.scanWithRowIds(table, names().tables().getFirst().name()),
         names(List.of(new Namespace.Slot(Column.SEGMENT_ID.name(), width()))));
   }
 

@@ -113,7 +113,7 @@ final class FromBinder {
   private Source stored(Relation relation, Name name, @Nullable Alias alias, RowLocks applying) {
     BoundQuery query =
         switch (relation) {
-          case Table table -> scan(table, applying);
+          case Table table -> scan(table, (alias == null ? name : alias.name()).last(), applying);
           case View view -> expand(view, name.at(), applying);
           case Sequence _ ->
               throw SqlError.unsupported("reading a sequence as a table").at(name.at());
@@ -138,14 +138,14 @@ final class FromBinder {
     return source(query, new Range(name.last(), seen.name().schema(), columns, hidden), alias);
   }
 
-  private BoundQuery scan(Table table, RowLocks applying) {
+  private BoundQuery scan(Table table, String alias, RowLocks applying) {
     List<String> names = Lists.transform(table.columns(), Column::name);
     if (applying.isEmpty()) {
-      return new BoundQuery(context.algebra.scan(table), names);
+      return new BoundQuery(context.algebra.scan(table, alias), names);
     }
     context.effects.lock(table, applying.strength());
     return new BoundQuery(
-        context.algebra.scanWithRowIds(table),
+        context.algebra.scanWithRowIds(table, alias),
         names,
         List.of(applying.lock(RowLocks.ids(table, 0))));
   }

@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -152,20 +153,27 @@ final class JoinBinder {
               Algebra.lateral(type, left.rows(), right.rows(), variable),
               condition,
               joinedRow.variables());
-      case LEFT -> {
-        if (!joinedRow.variables().isEmpty()) {
-          throw SqlError.unsupported("a correlated subquery in the condition of LEFT JOIN LATERAL")
-              .at(join.at());
-        }
-        RelNode matches = filtered(right.rows(), seenFromRight(condition), Set.of());
-        yield Algebra.lateral(type, left.rows(), matches, variable);
-      }
+      case LEFT -> Algebra.lateral(type, left.rows(), matches(condition), variable);
       case RIGHT, FULL ->
           throw SqlError.of(
                   SqlState.INVALID_COLUMN_REFERENCE,
                   "a LATERAL reference needs an INNER or LEFT join")
               .at(join.at());
     };
+  }
+
+  /// The lateral rows that meet the condition. Its subqueries need the whole joined row.
+  private RelNode matches(RexNode condition) {
+    if (joinedRow.variables().isEmpty()) {
+      return filtered(right.rows(), seenFromRight(condition), Set.of());
+    }
+    var columns = new ArrayList<RexNode>();
+    IntStream.range(0, leftRow.width()).mapToObj(leftRow::correlated).forEach(columns::add);
+    columns.addAll(Rex.inputs(right.rows()));
+    RelNode kept =
+        filtered(
+            Algebra.project(right.rows(), columns, Set.of()), condition, joinedRow.variables());
+    return Draft.project(kept, Rex.inputs(kept).subList(leftRow.width(), columns.size()));
   }
 
   private static RelNode filtered(RelNode rows, RexNode condition, Set<CorrelationId> variables) {

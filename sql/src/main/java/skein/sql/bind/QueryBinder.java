@@ -6,12 +6,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
-import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
 import skein.core.error.SqlError.Position;
 import skein.core.error.SqlState;
 import skein.core.type.SqlType;
-import skein.core.value.Datum;
 import skein.sql.algebra.Algebra;
 import skein.sql.algebra.Rex;
 import skein.sql.syntax.Expression;
@@ -82,31 +80,12 @@ final class QueryBinder {
       Source result = FromBinder.unnamed(bind(ordered.body(), locks.inherited()));
       binder = new SelectBinder(context, surroundings, all, result, ordered.order(), locks);
     }
-    Long offset =
-        rowCount(ordered.offset(), "OFFSET", SqlState.INVALID_ROW_COUNT_IN_RESULT_OFFSET_CLAUSE);
-    Long limit = rowCount(ordered.limit(), "LIMIT", SqlState.INVALID_ROW_COUNT_IN_LIMIT_CLAUSE);
     if (ordered.keepsTies() && ordered.order().isEmpty()) {
       throw SqlError.of(
               SqlState.SYNTAX_ERROR, "WITH TIES cannot be specified without ORDER BY clause")
           .at(ordered.at());
     }
-    return binder.bind(offset == null ? 0 : offset, limit, ordered.keepsTies());
-  }
-
-  private @Nullable Long rowCount(@Nullable Expression count, String clause, SqlState ifNegative) {
-    if (count == null) {
-      return null;
-    }
-    Operand operand = context.alone(clause, surroundings).whole(count);
-    RexNode rows = context.coercions.argument(operand, SqlType.BIGINT, clause);
-    Datum value = context.evaluate(rows, clause, count.at()).value();
-    if (value == null) {
-      return null;
-    }
-    if (value.asLong() < 0) {
-      throw SqlError.of(ifNegative, "%s must not be negative", clause).at(count.at());
-    }
-    return value.asLong();
+    return new RowCounts(context, surroundings, ordered).apply(binder, locks);
   }
 
   private Draft values(List<List<Expression>> written) {

@@ -3,6 +3,7 @@ package skein.sql.bind;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
@@ -123,6 +124,25 @@ final class Scope {
   @Nullable RexNode computed(FunctionCall call) {
     RexNode aggregate = groups == null ? null : groups.result(call);
     return aggregate != null ? aggregate : computed.get(call);
+  }
+
+  /// The nearest enclosing scope that has any of the columns; null if this one has, or none.
+  @Nullable Scope enclosingOwner(List<Name> columns) {
+    Scope scope = this;
+    while (scope != null && columns.stream().noneMatch(scope::owns)) {
+      scope = scope.surroundings.outer();
+    }
+    return equals(scope) ? null : scope;
+  }
+
+  /// The value of one of this query's aggregates as a subquery sees it; null if it is not computed.
+  @Nullable RexNode correlated(FunctionCall aggregate) {
+    RexNode result = groups == null ? null : groups.result(aggregate);
+    return result == null ? null : stage.correlated(((RexInputRef) finish(result)).getIndex());
+  }
+
+  Namespace namespace() {
+    return namespace;
   }
 
   /// Has a volatile value computed once for each row, so that it can be used twice.

@@ -2,8 +2,10 @@ package skein.sql.bind;
 
 import com.google.common.math.LongMath;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -37,6 +39,10 @@ final class SelectBinder {
   private Map<Integer, Integer> itemKeys = Map.of();
 
   private List<FunctionCall> windowCalls = List.of();
+
+  /// The aggregates in subqueries that belong to this query.
+  private final Set<FunctionCall> claimed = new LinkedHashSet<>();
+
   private int firstWindowColumn;
 
   private RelNode rows;
@@ -61,6 +67,24 @@ final class SelectBinder {
   /// @param limit null for all rows
   /// @param keepsTies whether the peers of the last row are returned too
   Draft bind(long offset, @Nullable Long limit, boolean keepsTies) {
+    RelNode from = rows;
+    while (true) {
+      try {
+        return bindClauses(offset, limit, keepsTies);
+      } catch (SqlError error) {
+        FunctionCall aggregate = context.outerAggregates.claim(names);
+        if (aggregate == null || !claimed.add(aggregate)) {
+          throw error;
+        }
+        context.countCopy(aggregate.at());
+        rows = from;
+        groups = null;
+        windowCalls = List.of();
+      }
+    }
+  }
+
+  private Draft bindClauses(long offset, @Nullable Long limit, boolean keepsTies) {
     filter(select.where(), "WHERE");
     SelectList list = SelectList.of(select.items(), binder("SELECT").scope(), select.at());
     group(list);
@@ -159,6 +183,11 @@ final class SelectBinder {
             .toList();
     afterGrouping.forEach(
         expression -> CallBinder.find(expression, GroupBinder::needsGroups, calls));
+    calls.removeIf(
+        call ->
+            Aggregates.isAggregate(CallBinder.name(call))
+                && OuterAggregates.owner(call, binder("SELECT").scope()) != null);
+    calls.addAll(claimed);
     Query.GroupBy groupBy = select.groupBy();
     if (groupBy == null && select.having() == null && calls.isEmpty()) {
       return;

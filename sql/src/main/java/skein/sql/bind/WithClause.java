@@ -2,11 +2,16 @@ package skein.sql.bind;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
+import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Catalog;
 import skein.core.catalog.Index;
 import skein.core.catalog.Table;
@@ -35,7 +40,6 @@ final class WithClause {
 
   private static Surroundings bind(
       Query.With with, Context context, Surroundings outside, boolean mayWrite) {
-    Surroundings surroundings = outside;
     var names = new HashSet<String>();
     for (Query.CommonTable table : with.tables()) {
       Name name = table.name();
@@ -46,22 +50,20 @@ final class WithClause {
                 SqlState.DUPLICATE_ALIAS, "WITH query name \"%s\" specified more than once", name)
             .at(name.at());
       }
-      if (with.isRecursive()) {
-        surroundings = surroundings.with(name.last(), WithClause::refuseRecursion);
-      }
     }
+    BiFunction<Query.CommonTable, Surroundings, CommonTable> binder =
+        (table, visible) ->
+            mayWrite && table.query().modification() != null && !table.isRecursive()
+                ? writing(table, context, visible)
+                : reading(table, context, visible);
+    if (with.isRecursive()) {
+      return new Siblings(binder).bind(with.tables(), outside);
+    }
+    Surroundings surroundings = outside;
     for (Query.CommonTable table : with.tables()) {
-      CommonTable bound =
-          mayWrite && table.query().modification() != null
-              ? writing(table, context, surroundings)
-              : reading(table, context, surroundings);
-      surroundings = surroundings.with(table.name().last(), bound);
+      surroundings = surroundings.with(table.name().last(), binder.apply(table, surroundings));
     }
     return surroundings;
-  }
-
-  private static BoundQuery refuseRecursion(Name reference) {
-    throw SqlError.unsupported("a recursive query").at(reference.at());
   }
 
   private static CommonTable writing(
@@ -120,14 +122,22 @@ final class WithClause {
   private static CommonTable reading(
       Query.CommonTable table, Context context, Surroundings surroundings) {
     Supplier<BoundQuery> copier =
-        () -> renamed(new QueryBinder(context, surroundings).bind(table.query()), table);
+        () ->
+            renamed(
+                table.isRecursive()
+                    ? new RecursiveQuery(table, context).bind(surroundings)
+                    : new QueryBinder(context, surroundings).bind(table.query()),
+                table);
+    int workingReadsBefore = context.workingReads.size();
     int unrepeatableBefore = context.unrepeatableCount();
     int locksBefore = context.effects.lockCount();
     BoundQuery first = copier.get();
     boolean isRepeatable = context.unrepeatableCount() == unrepeatableBefore;
     boolean runsOnce =
         context.effects.lockCount() > locksBefore || (table.isShared() && !isRepeatable);
-    return runsOnce && RelOptUtil.getVariablesUsed(first.rows()).isEmpty()
+    return runsOnce
+            && context.workingReads.size() == workingReadsBefore
+            && RelOptUtil.getVariablesUsed(first.rows()).isEmpty()
         ? step(table, first, false, context)
         : new Copies(first, copier, isRepeatable, context);
   }
@@ -141,6 +151,40 @@ final class WithClause {
       Query.CommonTable table, BoundQuery query, boolean writes, Context context) {
     Effects.Step step = context.effects.step(table.name().last(), query.rows(), writes);
     return _ -> new BoundQuery(step.read(context.algebra), query.names());
+  }
+
+  /// The queries of a WITH RECURSIVE, which all see each other. Each is bound when it is first
+  /// named.
+  private static final class Siblings {
+    private final BiFunction<Query.CommonTable, Surroundings, CommonTable> binder;
+    private final Map<Name, CommonTable> bound = new HashMap<>();
+    private final Set<Name> begun = new HashSet<>();
+    private @Nullable Surroundings visible;
+
+    Siblings(BiFunction<Query.CommonTable, Surroundings, CommonTable> binder) {
+      this.binder = binder;
+    }
+
+    Surroundings bind(List<Query.CommonTable> tables, Surroundings outside) {
+      Surroundings all = outside;
+      for (Query.CommonTable table : tables) {
+        all = all.with(table.name().last(), reference -> bound(table).use(reference));
+      }
+      visible = all;
+      tables.forEach(this::bound);
+      return all;
+    }
+
+    private CommonTable bound(Query.CommonTable table) {
+      if (begun.add(table.name())) {
+        bound.put(table.name(), binder.apply(table, requireNonNull(visible)));
+      }
+      CommonTable result = bound.get(table.name());
+      if (result == null) {
+        throw SqlError.unsupported("mutual recursion between WITH items").at(table.name().at());
+      }
+      return result;
+    }
   }
 
   private static final class Copies implements CommonTable {

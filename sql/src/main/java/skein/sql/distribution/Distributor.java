@@ -57,7 +57,7 @@ public final class Distributor {
   }
 
   /// @param needed includes the node's columns that are read above it
-  private Placed place(Node node, ImmutableBitSet needed) {
+  Placed place(Node node, ImmutableBitSet needed) {
     return switch (node) {
       case Node.Scan scan -> new Placed(scan, locusOf(scan));
       case Node.Values _ -> new Placed(node, new Replicated(Site.ANYWHERE));
@@ -66,11 +66,13 @@ public final class Distributor {
       case Node.External _ -> new Placed(node, new Single(Site.COORDINATOR));
       case Node.Join join -> join(join, needed.union(join.reads()));
       case Node.Union union -> union(union);
+      case Node.Loop loop -> new LoopPlacement(this).place(loop);
+      case Node.WorkingRows _ -> throw new IllegalArgumentException("working rows outside a loop");
       case Node.Unary unary -> over(place(unary.input(), needed.union(unary.reads())), unary);
     };
   }
 
-  private Placed over(Placed input, Node.Unary node) {
+  Placed over(Placed input, Node.Unary node) {
     return switch (node) {
       case Node.Filter(_, var conditions) ->
           evaluating(conditions, input).under(new Node.Filter(input.node(), conditions));
@@ -85,7 +87,8 @@ public final class Distributor {
           evaluating(List.of(test), input).under(new Node.Check(input.node(), test));
       case Node.Insert insert -> writes.insert(input, insert);
       case Node.Claim claim -> writes.claim(input, claim);
-      case Node.Motion _ -> throw new IllegalArgumentException("the plan is already distributed");
+      case Node.Motion _, Node.Retained _ ->
+          throw new IllegalArgumentException("the plan is already distributed");
     };
   }
 
@@ -129,7 +132,7 @@ public final class Distributor {
         side(join.probe(), needed, join.keys().stream().map(JoinKey::probeColumn).toList());
     Side build =
         side(join.build(), needed, join.keys().stream().map(JoinKey::buildColumn).toList());
-    return new JoinPlacement(join, probe, build, segmentCount).cheapest();
+    return new JoinPlacement(join, probe, build, segmentCount).cheapest(estimator.hints());
   }
 
   private Side side(Node node, ImmutableBitSet needed, List<Integer> keys) {

@@ -5,17 +5,22 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 import skein.core.plan.JoinKind;
 import skein.core.plan.PlanNode.JoinKey;
+import skein.core.plan.Slice;
 import skein.sql.distribution.Locus.Partitioned;
 import skein.sql.distribution.Locus.Replicated;
 import skein.sql.distribution.Locus.Single;
 import skein.sql.distribution.Locus.Whole;
 import skein.sql.expression.Expressions;
+import skein.sql.hint.Hint;
+import skein.sql.hint.Hints;
 import skein.sql.logical.Node;
+import skein.sql.logical.Subtrees;
 
 /// Brings the two sides of a join together by moving the fewest bytes.
 final class JoinPlacement {
@@ -45,13 +50,34 @@ final class JoinPlacement {
     this.segmentCount = segmentCount;
   }
 
-  Placed cheapest() {
-    Option best =
+  Placed cheapest(Hints hints) {
+    List<Option> options =
         probe.placed().locus() instanceof Whole left
                 && build.placed().locus() instanceof Whole right
-            ? inOneProcess(left, right)
-            : Collections.min(options(), Comparator.comparingDouble(Option::cost));
+            ? List.of(inOneProcess(left, right))
+            : options();
+    options = allowed(hints, options, join.probe(), Option::probe);
+    options = allowed(hints, options, join.build(), Option::build);
+    Option best = Collections.min(options, Comparator.comparingDouble(Option::cost));
     return new Placed(join.withInputs(best.probe().node(), best.build().node()), best.locus());
+  }
+
+  private static List<Option> allowed(
+      Hints hints, List<Option> options, Node input, Function<Option, Placed> side) {
+    return hints.narrow(
+        hints.choices(Hint.Topic.MOTION, () -> Subtrees.aliases(input)),
+        options,
+        (option, hint) ->
+            side.apply(option).node() instanceof Node.Motion motion
+                && hint.way() == wayOf(motion.kind()));
+  }
+
+  private static Hint.Way wayOf(Slice.Motion motion) {
+    return switch (motion) {
+      case Slice.Motion.Broadcast _ -> Hint.Way.BROADCAST;
+      case Slice.Motion.Redistribute _, Slice.Motion.ToOwner _ -> Hint.Way.REDISTRIBUTE;
+      case Slice.Motion.Gather _, Slice.Motion.Result _ -> Hint.Way.GATHER;
+    };
   }
 
   private Option inOneProcess(Whole left, Whole right) {

@@ -50,7 +50,13 @@ record WritePlacement(DirectDispatch directDispatch, int segmentCount) {
     return node.columns().get(column)
         && switch (node) {
           case Node.Scan _ -> true;
-          case Node.Motion _, Node.Union _, Node.Values _, Node.External _ -> false;
+          case Node.Motion _,
+              Node.Union _,
+              Node.Values _,
+              Node.External _,
+              Node.Loop _,
+              Node.WorkingRows _ ->
+              false;
           case Node.Join join ->
               hasNotMoved(join.probe(), column) || hasNotMoved(join.build(), column);
           case Node.Unary unary -> hasNotMoved(unary.input(), column);

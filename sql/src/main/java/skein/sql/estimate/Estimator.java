@@ -11,10 +11,12 @@ import skein.core.catalog.Table;
 import skein.core.catalog.TableStatistics;
 import skein.core.plan.AggregateCall;
 import skein.core.plan.Expr;
+import skein.core.plan.LoopKind;
 import skein.core.plan.PlanNode;
 import skein.core.plan.PlanNode.Phase;
 import skein.sql.command.Environment;
 import skein.sql.expression.Expressions;
+import skein.sql.hint.Hints;
 import skein.sql.logical.Node;
 import skein.sql.logical.PartitionPruner;
 import skein.sql.varying.Execution;
@@ -27,14 +29,20 @@ public final class Estimator {
 
   private final Environment environment;
   private final Execution constants;
+  private final Hints hints;
   private final IdentityHashMap<Node, List<Table>> leaves = new IdentityHashMap<>();
   private final IdentityHashMap<Node, Double> rowCounts = new IdentityHashMap<>();
   private final IdentityHashMap<Node, Map<Integer, Profile>> profiles = new IdentityHashMap<>();
   private final IdentityHashMap<Node, StoredRows> stored = new IdentityHashMap<>();
 
-  public Estimator(Environment environment, Execution constants) {
+  public Estimator(Environment environment, Execution constants, Hints hints) {
+    this.hints = hints;
     this.environment = environment;
     this.constants = constants;
+  }
+
+  public Hints hints() {
+    return hints;
   }
 
   /// The tables that the scan must read.
@@ -98,7 +106,9 @@ public final class Estimator {
 
   private double countRows(Node node) {
     return switch (node) {
-      case Node.Scan scan -> stored(scan).rows() * storedSelectivity(scan).of(scan.conditions());
+      case Node.Scan scan ->
+          hints.corrected(
+              scan.alias(), stored(scan).rows() * storedSelectivity(scan).of(scan.conditions()));
       case Node.Values values -> values.rows().size();
       case Node.External external ->
           external.source() instanceof PlanNode.CsvScan ? FILE_ROWS : SUPPLIED_ROWS;
@@ -119,6 +129,11 @@ public final class Estimator {
       case Node.Union union ->
           union.branches().stream().mapToDouble(branch -> rows(branch.input())).sum();
       case Node.Write write -> rows(write.input());
+      case Node.Loop loop ->
+          rows(loop.body().input())
+              + (loop.kind() == LoopKind.EACH_ROW ? 0 : rows(loop.input().input()));
+      case Node.WorkingRows working -> working.rows();
+      case Node.Retained retained -> rows(retained.input());
     };
   }
 
@@ -155,7 +170,8 @@ public final class Estimator {
       case Node.Join join when join.build().columns().get(column) ->
           sampled(join.build(), column, node);
       case Node.Union union -> ofUnion(union, union.ids().indexOf(column));
-      case Node.Join _, Node.Values _, Node.External _ -> Profile.of(rows(node));
+      case Node.Join _, Node.Values _, Node.External _, Node.Loop _, Node.WorkingRows _ ->
+          Profile.of(rows(node));
       case Node.Unary unary -> sampled(unary.input(), column, node);
     };
   }

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
@@ -44,6 +46,9 @@ public final class PlanPrinter {
   private final Environment environment;
   private final List<String> lines = new ArrayList<>();
 
+  /// For each loop, the text of its input's columns.
+  private final Map<Integer, List<String>> workingColumns = new HashMap<>();
+
   /// @param metrics empty if the plan was not run
   public PlanPrinter(
       QueryPlan plan,
@@ -72,6 +77,9 @@ public final class PlanPrinter {
     }
     for (PlanNode input : node.inputs()) {
       inputColumns.addAll(print(input, slice, indent + "  "));
+      if (node instanceof PlanNode.Loop loop) {
+        workingColumns.put(loop.loopId(), List.copyOf(inputColumns));
+      }
     }
     Entry entry = describe(node, slice, printer(inputColumns));
     long rows = Math.round(estimates.applyAsDouble(node));
@@ -109,6 +117,12 @@ public final class PlanPrinter {
               same);
       case PlanNode.Window window -> window(window, input);
       case PlanNode.UnionAll union -> entry("Union All", same.subList(0, union.types().size()));
+      case PlanNode.Loop loop -> loop(loop, same);
+      case PlanNode.WorkingRows(int loopId, var columns, _) ->
+          entry(
+              "Working Rows of loop " + loopId,
+              columns.stream().map(requireNonNull(workingColumns.get(loopId))::get).toList());
+      case PlanNode.Retained retained -> entry("Retain for loop " + retained.loopId(), same);
       case PlanNode.Insert insert -> entry("Insert into " + name(insert.target().name()), same);
       case PlanNode.Claim claim ->
           entry(
@@ -131,6 +145,17 @@ public final class PlanPrinter {
             + ": "
             + String.join(", ", calls),
         Stream.concat(input.columns().stream(), calls.stream()).toList());
+  }
+
+  private static Entry loop(PlanNode.Loop loop, List<String> inputColumns) {
+    int width = loop.input().types().size();
+    String name = " [loop " + loop.loopId() + "]";
+    return switch (loop.kind()) {
+      case UNION -> entry("Recursive Union" + name, inputColumns.subList(0, width));
+      case UNION_ALL -> entry("Recursive Union All" + name, inputColumns.subList(0, width));
+      case EACH_ROW ->
+          entry("For Each Row" + name, inputColumns.subList(width, inputColumns.size()));
+    };
   }
 
   private Entry scan(PlanNode.Scan scan) {
@@ -171,6 +196,9 @@ public final class PlanPrinter {
       equalities.add(inputColumns.get(key.probeColumn()) + symbol + buildKeys.getLast());
     }
     var details = new ArrayList<String>();
+    if (join.merge() != null && join.merge().band() != null) {
+      details.add("Band: " + inputColumns.get(probeWidth + join.merge().band().buildColumn()));
+    }
     if (join.condition() != null) {
       details.add("Condition: " + both.print(join.condition()));
     }
@@ -180,12 +208,21 @@ public final class PlanPrinter {
     if (!join.runtimeFilters().isEmpty()) {
       details.add("Makes runtime filters: " + runtimeFilters(join.runtimeFilters(), buildKeys));
     }
-    String method =
-        join.keys().isEmpty() ? "Nested Loop " : drivesIndex(join) ? "Index Nested Loop " : "Hash ";
+
     return new Entry(
-        method + name(join.kind()) + "Join" + equalities,
+        method(join) + name(join.kind()) + "Join" + equalities,
         details,
         Lists.transform(join.outputs(), both.columns()::get));
+  }
+
+  private static String method(PlanNode.Join join) {
+    if (join.merge() != null) {
+      return "Merge ";
+    }
+    if (join.keys().isEmpty()) {
+      return "Nested Loop ";
+    }
+    return drivesIndex(join) ? "Index Nested Loop " : "Hash ";
   }
 
   private static boolean drivesIndex(PlanNode.Join join) {

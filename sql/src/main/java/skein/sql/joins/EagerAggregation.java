@@ -38,6 +38,7 @@ final class EagerAggregation {
 
   private final Predicates predicates;
   private final JoinSizes sizes;
+  private final JoinMethods methods;
   private final Columns columns;
   private final ImmutableBitSet keyColumns;
   private final List<Measure> measures;
@@ -49,12 +50,13 @@ final class EagerAggregation {
   EagerAggregation(
       Predicates predicates,
       JoinSizes sizes,
-      Columns columns,
+      JoinMethods methods,
       ImmutableBitSet keyColumns,
       List<Measure> measures) {
     this.predicates = predicates;
     this.sizes = sizes;
-    this.columns = columns;
+    this.methods = methods;
+    this.columns = methods.columns();
     this.keyColumns = keyColumns;
     this.measures = measures;
     this.early = chooseEarly();
@@ -79,8 +81,8 @@ final class EagerAggregation {
     }
     Measures steps = Measures.split(measures, columns);
     Node joined =
-        new JoinBuilder(predicates, sizes, columns)
-            .build(new JoinSearch(predicates, sizes).cheapest(early));
+        new JoinBuilder(predicates, sizes, methods)
+            .build(new JoinSearch(predicates, sizes, methods.hints()).cheapest(early));
     Node groups = new Node.Aggregate(joined, Phase.SINGLE, keys, steps.partial());
     var operands = new ArrayList<>(late.operands());
     Operand first = operands.get(firstEarly());

@@ -7,14 +7,15 @@ import org.jspecify.annotations.Nullable;
 import skein.core.plan.Expr;
 import skein.core.plan.Expr.Comparison;
 import skein.core.plan.JoinKind;
+import skein.core.plan.PlanNode;
 import skein.core.plan.PlanNode.JoinKey;
 import skein.sql.expression.Expressions;
 import skein.sql.logical.Columns;
 import skein.sql.logical.Computations;
 import skein.sql.logical.Node;
 
-/// Takes the keys of a hash join out of its conditions. A key that is an expression is computed as
-/// a column of its side.
+/// Takes the keys of a join out of its conditions. A key that is an expression is computed as a
+/// column of its side.
 final class JoinKeys {
   private final Node probe;
   private final Node build;
@@ -65,9 +66,24 @@ final class JoinKeys {
     }
   }
 
-  Node join(JoinKind kind, Node.@Nullable Mark mark, double rows) {
+  /// @param key a condition that [#isKey]
+  Expr buildOperand(Expr key) {
+    return key.operands().get(isProbeOperand(key, 0) ? 1 : 0);
+  }
+
+  PlanNode.Merge merge(@Nullable Band band) {
+    return new PlanNode.Merge(
+        band == null
+            ? null
+            : new PlanNode.Band(
+                onBuild.column(band.value()),
+                band.low() == null ? null : onProbe.column(band.low()),
+                band.high() == null ? null : onProbe.column(band.high())));
+  }
+
+  Node join(JoinKind kind, Node.@Nullable Mark mark, double rows, PlanNode.@Nullable Merge merge) {
     return new Node.Join(
-        kind, onProbe.over(probe), onBuild.over(build), keys, remaining, mark, rows);
+        kind, onProbe.over(probe), onBuild.over(build), keys, remaining, mark, rows, merge);
   }
 
   private boolean isProbeOperand(Expr equality, int side) {
@@ -75,7 +91,7 @@ final class JoinKeys {
         && readsOnly(equality.operands().get(1 - side), buildColumns);
   }
 
-  private static boolean readsOnly(Expr expression, ImmutableBitSet columns) {
+  static boolean readsOnly(Expr expression, ImmutableBitSet columns) {
     ImmutableBitSet read = Expressions.columns(expression);
     return !read.isEmpty() && columns.contains(read);
   }

@@ -4,6 +4,7 @@ import java.util.List;
 import org.apache.calcite.util.ImmutableBitSet;
 import skein.core.plan.PlanNode.Phase;
 import skein.sql.estimate.Estimator;
+import skein.sql.hint.Hints;
 import skein.sql.logical.Columns;
 import skein.sql.logical.Computations;
 import skein.sql.logical.Measures;
@@ -11,14 +12,14 @@ import skein.sql.logical.Node;
 import skein.sql.logical.Node.Measure;
 
 /// Turns join graphs into nodes.
-public record JoinPlanner(Columns columns, Estimator estimator) {
+public record JoinPlanner(Columns columns, Estimator estimator, Hints hints) {
   /// @param needed the columns that are read of the result
   public Node plan(JoinGraph graph, ImmutableBitSet needed) {
     if (graph.operands().size() == 1) {
       return Node.filter(graph.operands().getFirst().node(), graph.conditions());
     }
     Predicates predicates = predicates(graph, needed);
-    return cheapest(predicates, new JoinSizes(predicates, estimator));
+    return cheapest(predicates, new JoinSizes(predicates, estimator, hints));
   }
 
   /// Groups the result of `graph`.
@@ -32,13 +33,13 @@ public record JoinPlanner(Columns columns, Estimator estimator) {
       ImmutableBitSet keyColumns,
       List<Measure> measures) {
     ImmutableBitSet needed = keyColumns.union(Measures.columns(measures));
-    if (graph.operands().size() == 1) {
+    if (graph.operands().size() == 1 || hints.concernsJoins()) {
       return new Node.Aggregate(keys.over(plan(graph, needed)), Phase.SINGLE, keyIds, measures);
     }
     Predicates predicates = predicates(graph, needed);
-    var sizes = new JoinSizes(predicates, estimator);
+    var sizes = new JoinSizes(predicates, estimator, hints);
     EagerAggregation.Rest rest =
-        new EagerAggregation(predicates, sizes, columns, keyColumns, measures).apply();
+        new EagerAggregation(predicates, sizes, methods(), keyColumns, measures).apply();
     return rest == null
         ? new Node.Aggregate(keys.over(cheapest(predicates, sizes)), Phase.SINGLE, keyIds, measures)
         : new Node.Aggregate(
@@ -50,7 +51,11 @@ public record JoinPlanner(Columns columns, Estimator estimator) {
   }
 
   private Node cheapest(Predicates predicates, JoinSizes sizes) {
-    JoinSearch.Tree tree = new JoinSearch(predicates, sizes).cheapest(predicates.all());
-    return new JoinBuilder(predicates, sizes, columns).build(tree);
+    JoinSearch.Tree tree = new JoinSearch(predicates, sizes, hints).cheapest(predicates.all());
+    return new JoinBuilder(predicates, sizes, methods()).build(tree);
+  }
+
+  private JoinMethods methods() {
+    return new JoinMethods(columns, estimator, hints);
   }
 }

@@ -7,10 +7,14 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import skein.core.plan.JoinKind;
+import skein.sql.hint.Hint;
+import skein.sql.hint.Hints;
 import skein.sql.joins.Predicates.EqualColumns;
 import skein.sql.joins.Predicates.Spanning;
+import skein.sql.logical.Subtrees;
 
 /// Finds the cheapest tree of joins, bushy or not: by dynamic programming over all subsets of the
 /// relations, or greedily if there are too many. Products are made only where they cannot be
@@ -40,7 +44,15 @@ final class JoinSearch {
   }
 
   /// @param right is the attached relation, if the join has one
-  record Pair(Tree left, Tree right, boolean buildsLeft, long relations, double rows, double cost)
+  /// @param mayMirror whether nothing but cost speaks for the side that builds
+  record Pair(
+      Tree left,
+      Tree right,
+      boolean buildsLeft,
+      boolean mayMirror,
+      long relations,
+      double rows,
+      double cost)
       implements Tree {}
 
   private enum Link {
@@ -51,11 +63,21 @@ final class JoinSearch {
 
   private final Predicates predicates;
   private final JoinSizes sizes;
+  private final Hints hints;
   private final Map<Long, Double> rowCounts = new HashMap<>();
 
-  JoinSearch(Predicates predicates, JoinSizes sizes) {
+  /// The relations that change with each round of a loop.
+  private long changing;
+
+  JoinSearch(Predicates predicates, JoinSizes sizes, Hints hints) {
+    this.hints = hints;
     this.predicates = predicates;
     this.sizes = sizes;
+    for (int relation = 0; relation < predicates.operands().size(); relation++) {
+      if (!Subtrees.loopsRead(predicates.operands().get(relation).node()).isEmpty()) {
+        changing |= 1L << relation;
+      }
+    }
   }
 
   /// @param relations with the prerequisites of those that are attached
@@ -64,11 +86,64 @@ final class JoinSearch {
     for (long rest = relations; rest != 0; rest &= rest - 1) {
       leaves.add(new Leaf(Long.lowestOneBit(rest), sizes.rowsOf(Long.numberOfTrailingZeros(rest))));
     }
+    if (!hints.isEmpty()) {
+      hints.all(Hint.Leading.class).forEach(hint -> follow(hint, leaves));
+    }
     if (leaves.size() > MAX_EXHAUSTIVE_RELATIONS) {
       return greedy(leaves);
     }
     Tree withoutProducts = exhaustive(leaves, false);
     return withoutProducts != null ? withoutProducts : requireNonNull(exhaustive(leaves, true));
+  }
+
+  /// Replaces the trees that a hint names by their join.
+  private void follow(Hint.Leading hint, List<Tree> trees) {
+    if (Long.bitCount(predicates.relationsReading(hint.tables())) < 2) {
+      return;
+    }
+    var unused = new ArrayList<>(trees);
+    Tree joined = ordered(hint.order(), unused);
+    if (joined == null) {
+      hints.refuse(hint, "an outer join, a subquery or another hint does not allow that order");
+    } else {
+      trees.retainAll(unused);
+      trees.addFirst(joined);
+      hints.follow(hint);
+    }
+  }
+
+  /// Null if the order is impossible.
+  private @Nullable Tree ordered(Hint.Order order, List<Tree> unused) {
+    return switch (order) {
+      case Hint.Single(String table) -> {
+        long relation = predicates.relationsReading(Set.of(table));
+        Tree leaf =
+            unused.stream().filter(tree -> tree.relations() == relation).findFirst().orElse(null);
+        unused.remove(leaf);
+        yield leaf;
+      }
+      case Hint.Joined joined -> {
+        Tree outer = ordered(joined.outer(), unused);
+        Tree inner = ordered(joined.inner(), unused);
+        Pair pair = outer == null || inner == null ? null : join(outer, inner, true);
+        yield pair == null || !joined.isDirected()
+            ? pair
+            : building(pair.left().equals(inner), pair);
+      }
+    };
+  }
+
+  private @Nullable Pair building(boolean left, Pair pair) {
+    return left && isMark(pair.right())
+        ? null
+        : new Pair(
+            pair.left(), pair.right(), left, false, pair.relations(), pair.rows(), pair.cost());
+  }
+
+  private boolean isMark(Tree tree) {
+    return isAttached(tree)
+        && predicates.operands().get(Long.numberOfTrailingZeros(tree.relations())).kind()
+            == JoinKind.MARK;
   }
 
   private @Nullable Tree exhaustive(List<Tree> leaves, boolean allowsProducts) {
@@ -129,7 +204,7 @@ final class JoinSearch {
     if (link == Link.NONE && !allowsProducts && Math.min(one.rows(), other.rows()) > 1) {
       return null;
     }
-    return pair(one, other, one.rows() < other.rows(), link == Link.KEY);
+    return pair(one, other, prefersToBuild(one, other), link == Link.KEY);
   }
 
   private @Nullable Pair attach(Tree left, Tree attached) {
@@ -138,9 +213,16 @@ final class JoinSearch {
       return null;
     }
     JoinGraph.Operand operand = predicates.operands().get(relation);
-    boolean buildsLeft = operand.kind() != JoinKind.MARK && left.rows() < attached.rows();
+    boolean buildsLeft = !isMark(attached) && prefersToBuild(left, attached);
     boolean hasKey = operand.on().isEmpty() || operand.on().stream().anyMatch(JoinKeys::isEquality);
     return pair(left, attached, buildsLeft, hasKey);
+  }
+
+  /// The smaller side builds, unless only the other can keep its hash table from round to round.
+  private boolean prefersToBuild(Tree one, Tree other) {
+    boolean oneChanges = (one.relations() & changing) != 0;
+    boolean otherChanges = (other.relations() & changing) != 0;
+    return oneChanges == otherChanges ? one.rows() < other.rows() : otherChanges;
   }
 
   private Pair pair(Tree left, Tree right, boolean buildsLeft, boolean hasKey) {
@@ -150,7 +232,8 @@ final class JoinSearch {
     double probing = (buildsLeft ? right : left).rows();
     double matching = probing * (hasKey ? PROBE_COST : built);
     double cost = left.cost() + right.cost() + built * BUILD_COST + matching + rows;
-    return new Pair(left, right, buildsLeft, relations, rows, cost);
+    boolean mayMirror = (relations & changing) == 0 && !isMark(right);
+    return new Pair(left, right, buildsLeft, mayMirror, relations, rows, cost);
   }
 
   private Link link(long left, long right) {

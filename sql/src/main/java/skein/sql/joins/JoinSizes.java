@@ -3,12 +3,15 @@ package skein.sql.joins;
 import static skein.sql.joins.Predicates.covers;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import skein.core.plan.Expr;
 import skein.sql.estimate.Estimator;
 import skein.sql.estimate.Profile;
 import skein.sql.estimate.Selectivity;
 import skein.sql.expression.Conditions;
+import skein.sql.hint.Hint;
+import skein.sql.hint.Hints;
 import skein.sql.joins.JoinGraph.Operand;
 import skein.sql.joins.Predicates.Spanning;
 import skein.sql.logical.Node;
@@ -35,7 +38,7 @@ final class JoinSizes {
   /// For each relation, corrections for keys of several columns that it shares with earlier ones.
   private final List<List<Factor>> compositeKeys = new ArrayList<>();
 
-  JoinSizes(Predicates predicates, Estimator estimator) {
+  JoinSizes(Predicates predicates, Estimator estimator, Hints hints) {
     this.predicates = predicates;
     this.estimator = estimator;
     this.selectivity = estimator.selectivity(this::profile);
@@ -52,6 +55,23 @@ final class JoinSizes {
     }
     for (Spanning each : predicates.spanning()) {
       factors.add(new Factor(each.relations(), share(each)));
+    }
+    if (!hints.isEmpty()) {
+      correct(hints);
+    }
+  }
+
+  /// A correction holds for every larger join too, so those of smaller joins come first.
+  private void correct(Hints hints) {
+    var corrections = new ArrayList<>(hints.all(Hint.Rows.class));
+    corrections.sort(Comparator.comparingInt(hint -> hint.tables().size()));
+    for (Hint.Rows hint : corrections) {
+      long relations = predicates.relationsReading(hint.tables());
+      if (Long.bitCount(relations) > 1) {
+        double estimate = rows(relations);
+        factors.add(new Factor(relations, hint.correct(estimate) / estimate));
+        hints.follow(hint);
+      }
     }
   }
 

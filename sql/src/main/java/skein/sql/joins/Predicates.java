@@ -1,7 +1,9 @@
 package skein.sql.joins;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.apache.calcite.util.ImmutableBitSet;
 import skein.core.plan.Expr;
 import skein.core.plan.Expr.Comparison;
@@ -10,6 +12,7 @@ import skein.sql.expression.Conditions;
 import skein.sql.expression.Expressions;
 import skein.sql.joins.JoinGraph.Operand;
 import skein.sql.logical.Columns;
+import skein.sql.logical.Subtrees;
 
 /// The conditions of a join graph, sorted by where they apply. Those on one relation are put on it,
 /// with all that can be derived for it. Equalities between columns become classes, any two of whose
@@ -114,6 +117,18 @@ final class Predicates {
       relations |= 1L << relationOf(column);
     }
     return relations;
+  }
+
+  /// The relations that read any of the tables, or none unless they read them all.
+  long relationsReading(Set<String> tables) {
+    long relations = 0;
+    var missing = new HashSet<>(tables);
+    for (int relation = 0; relation < operands.size(); relation++) {
+      if (missing.removeAll(Subtrees.aliases(operands.get(relation).node()))) {
+        relations |= 1L << relation;
+      }
+    }
+    return missing.isEmpty() ? relations : 0;
   }
 
   /// The first column of the class that is among `relations`.

@@ -3,9 +3,11 @@ package skein.sql.logical;
 import static java.util.Objects.requireNonNull;
 import static skein.sql.algebra.Source.Stored.HIDDEN_COLUMNS;
 
+import com.google.common.collect.Lists;
 import com.google.common.math.LongMath;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +16,7 @@ import skein.core.catalog.Table;
 import skein.core.plan.AggregateCall;
 import skein.core.plan.Expr;
 import skein.core.plan.JoinKind;
+import skein.core.plan.LoopKind;
 import skein.core.plan.PlanNode;
 import skein.core.plan.PlanNode.JoinKey;
 import skein.core.plan.PlanNode.Phase;
@@ -30,6 +33,16 @@ public sealed interface Node {
   /// The ids of the columns on offer.
   ImmutableBitSet columns();
 
+  default List<Node> inputs() {
+    return switch (this) {
+      case Unary unary -> List.of(unary.input());
+      case Join join -> List.of(join.probe(), join.build());
+      case Union union -> Lists.transform(union.branches(), Branch::input);
+      case Loop loop -> List.of(loop.input().input(), loop.body().input());
+      case Scan _, Values _, External _, WorkingRows _ -> List.of();
+    };
+  }
+
   /// A node with one input, whose columns it offers unless it says otherwise.
   sealed interface Unary extends Node {
     Node input();
@@ -44,7 +57,9 @@ public sealed interface Node {
   }
 
   /// Offers the table's columns and then the hidden ones, with consecutive ids.
-  record Scan(Table table, int firstId, List<Expr> conditions) implements Node {
+  ///
+  /// @param alias the name by which hints know it
+  record Scan(Table table, String alias, int firstId, List<Expr> conditions) implements Node {
     @Override
     public ImmutableBitSet columns() {
       return ImmutableBitSet.range(
@@ -123,7 +138,8 @@ public sealed interface Node {
       List<JoinKey> keys,
       List<Expr> conditions,
       @Nullable Mark mark,
-      double rows)
+      double rows,
+      PlanNode.@Nullable Merge merge)
       implements Node {
     @Override
     public ImmutableBitSet columns() {
@@ -147,11 +163,17 @@ public sealed interface Node {
     public ImmutableBitSet reads() {
       var reads = Expressions.columns(expressions()).rebuild();
       keys.forEach(key -> reads.set(key.probeColumn()).set(key.buildColumn()));
+      PlanNode.Band band = merge == null ? null : merge.band();
+      if (band != null) {
+        Stream.<@Nullable Integer>of(band.buildColumn(), band.low(), band.high())
+            .filter(Objects::nonNull)
+            .forEach(reads::set);
+      }
       return reads.build();
     }
 
     public Join withInputs(Node newProbe, Node newBuild) {
-      return new Join(kind, newProbe, newBuild, keys, conditions, mark, rows);
+      return new Join(kind, newProbe, newBuild, keys, conditions, mark, rows, merge);
     }
   }
 
@@ -218,6 +240,37 @@ public sealed interface Node {
     @Override
     public ImmutableBitSet columns() {
       return ImmutableBitSet.of(ids);
+    }
+  }
+
+  /// As [PlanNode.Loop].
+  record Loop(int loopId, LoopKind kind, Branch input, Branch body, List<Integer> ids)
+      implements Node {
+    @Override
+    public ImmutableBitSet columns() {
+      return ImmutableBitSet.of(ids);
+    }
+
+    public Loop withInputs(Node newInput, Node newBody) {
+      return new Loop(
+          loopId, kind, new Branch(newInput, input.ids()), new Branch(newBody, body.ids()), ids);
+    }
+  }
+
+  /// @param ids one for each column of the loop's input
+  /// @param rows the estimate for all rounds together
+  record WorkingRows(int loopId, List<Integer> ids, double rows) implements Node {
+    @Override
+    public ImmutableBitSet columns() {
+      return ImmutableBitSet.of(ids);
+    }
+  }
+
+  /// As [PlanNode.Retained].
+  record Retained(Node input, int loopId) implements Unary {
+    @Override
+    public ImmutableBitSet reads() {
+      return ImmutableBitSet.of();
     }
   }
 
@@ -294,20 +347,15 @@ public sealed interface Node {
       return new Values(input.columns().asList(), List.of());
     }
     return switch (input) {
-      case Scan scan -> new Scan(scan.table, scan.firstId, both(scan.conditions, conditions));
+      case Scan scan ->
+          new Scan(scan.table, scan.alias, scan.firstId, both(scan.conditions, conditions));
       case Filter filter -> new Filter(filter.input, both(filter.conditions, conditions));
       default -> new Filter(input, List.copyOf(conditions));
     };
   }
 
   private static boolean writes(Node node) {
-    return switch (node) {
-      case Write _ -> true;
-      case Unary unary -> writes(unary.input());
-      case Join join -> writes(join.probe()) || writes(join.build());
-      case Union union -> union.branches().stream().anyMatch(branch -> writes(branch.input()));
-      case Scan _, Values _, External _ -> false;
-    };
+    return node instanceof Write || node.inputs().stream().anyMatch(Node::writes);
   }
 
   private static List<Expr> both(List<Expr> first, List<Expr> second) {

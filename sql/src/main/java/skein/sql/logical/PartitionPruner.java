@@ -35,7 +35,9 @@ public final class PartitionPruner {
     if (scan.table().partitioning() == null) {
       return List.of(scan.table());
     }
-    var bound = new Node.Scan(scan.table(), scan.firstId(), constants.bind(scan.conditions()));
+    var bound =
+        new Node.Scan(
+            scan.table(), scan.alias(), scan.firstId(), constants.bind(scan.conditions()));
     var leaves = new ArrayList<Table>();
     collect(bound, scan.table(), catalog, leaves);
     return leaves;

@@ -28,6 +28,7 @@ import skein.core.plan.SortKey;
 import skein.core.type.SqlType;
 import skein.core.value.Datum;
 import skein.sql.algebra.Algebra;
+import skein.sql.algebra.Loop;
 import skein.sql.algebra.Series;
 import skein.sql.algebra.Source;
 import skein.sql.algebra.Types;
@@ -48,7 +49,7 @@ import skein.sql.logical.Node.Measure;
 
 /// Turns Calcite's algebra into nodes, from the leaves up. Joins, filters and projections gather in
 /// an [OpenJoin] until an operator needs their rows, and are ordered then.
-record Lowering(Simplifier simplifier, Columns columns, JoinPlanner joins) {
+record Lowering(Simplifier simplifier, Columns columns, JoinPlanner joins, LoopLowering loops) {
   /// Substituting projections into each other could otherwise grow an expression exponentially.
   private static final int MAX_WAITING_EXPRESSION_NODES = 200;
 
@@ -70,6 +71,7 @@ record Lowering(Simplifier simplifier, Columns columns, JoinPlanner joins) {
       case Aggregate aggregate -> aggregate(open(aggregate.getInput(), false), aggregate);
       case Sort sort -> sort(sort, orderMatters);
       case Union union -> union(union);
+      case Loop loop -> loops.lower(loop, part -> branch(open(part, false)));
       case Series series -> series(open(series.getInput(), orderMatters));
       case Window window ->
           new WindowLowering(this, columns).lower(open(window.getInput(), false), window);
@@ -82,8 +84,9 @@ record Lowering(Simplifier simplifier, Columns columns, JoinPlanner joins) {
   private OpenJoin source(Source source) {
     List<SqlType> types = Types.columns(source);
     return switch (source.origin()) {
-      case Source.Stored(var table) -> scan(table, types.size());
+      case Source.Stored(var table, var alias) -> scan(table, alias, types.size());
       case Source.Rows(var rows) -> values(rows, types);
+      case Source.Working(int loopId) -> loops.workingRows(loopId, types);
       case Source.Outside(var node) -> {
         List<Integer> ids = columns.addAll(types);
         yield OpenJoin.of(new Node.External(ids, node), columns.references(ids), NONE);
@@ -91,10 +94,11 @@ record Lowering(Simplifier simplifier, Columns columns, JoinPlanner joins) {
     };
   }
 
-  private OpenJoin scan(Table table, int width) {
+  private OpenJoin scan(Table table, String alias, int width) {
+    joins.hints().noteScan(alias);
     List<Integer> ids = columns.addAll(table.types());
     Source.Stored.HIDDEN_COLUMNS.forEach(hidden -> ids.add(columns.add(hidden.type())));
-    var scan = new Node.Scan(table, ids.getFirst(), List.of());
+    var scan = new Node.Scan(table, alias, ids.getFirst(), List.of());
     List<Expr> outputs = columns.references(ids.subList(0, width));
     if (table.distribution() instanceof Distribution.Replicated) {
       // All copies must give the same rows, so all name the first segment.

@@ -15,6 +15,7 @@ import skein.sql.estimate.Estimator;
 import skein.sql.explain.PlanPrinter;
 import skein.sql.expression.RexTranslator;
 import skein.sql.expression.Simplifier;
+import skein.sql.hint.Hints;
 import skein.sql.joins.JoinPlanner;
 import skein.sql.logical.Columns;
 import skein.sql.logical.Node;
@@ -34,7 +35,12 @@ public final class Optimizer {
 
   /// A plan for this execution alone.
   public static Result plan(RelNode statement, Environment environment) {
-    SlicedPlan sliced = planOpen(statement, environment.at(Varying.fixed(environment.nowMicros())));
+    return plan(statement, environment, Hints.none());
+  }
+
+  public static Result plan(RelNode statement, Environment environment, Hints hints) {
+    SlicedPlan sliced =
+        planOpen(statement, environment.at(Varying.fixed(environment.nowMicros())), hints);
     return new Result(
         sliced.plan(),
         metrics ->
@@ -53,13 +59,17 @@ public final class Optimizer {
   }
 
   /// A plan with stand-ins for the constants that vary, as does the environment's time.
-  public static SlicedPlan planOpen(RelNode statement, Environment environment) {
+  public static SlicedPlan planOpen(RelNode statement, Environment environment, Hints hints) {
     Trace trace = environment.now().trace();
     var columns = new Columns();
-    var estimator = new Estimator(environment, trace.hints());
+    var estimator = new Estimator(environment, trace.hints(), hints);
     var simplifier = new Simplifier(environment.settings().zone(), environment.now(), trace);
     Node.Branch result =
-        new Lowering(simplifier, columns, new JoinPlanner(columns, estimator))
+        new Lowering(
+                simplifier,
+                columns,
+                new JoinPlanner(columns, estimator, hints),
+                new LoopLowering(columns, estimator))
             .lower(Rewriter.rewrite(statement));
     Node distributed =
         new Distributor(environment, columns, estimator, trace)

@@ -74,18 +74,28 @@ final class QueryBuilder {
     List<Integer> usesBefore = names.stream().map(name -> namedTables.count(name.last())).toList();
     nesting.enter(Tokens.at(with));
     var queries = new ArrayList<Query>();
+    var ownUses = new ArrayList<Integer>();
     for (var table : written) {
+      String name = names.get(queries.size()).last();
+      int before = namedTables.count(name);
       queries.add(table.data() != null ? build(table.data()) : modification(table.modification()));
+      ownUses.add(namedTables.count(name) - before);
     }
     nesting.leave();
     Query body = bodyBuilder.get();
     var tables = new ArrayList<CommonTable>();
     for (int index = 0; index < written.size(); index++) {
       Name name = names.get(index);
-      boolean isShared = namedTables.count(name.last()) - usesBefore.get(index) > 1;
+      boolean isShared =
+          namedTables.count(name.last()) - usesBefore.get(index) - ownUses.get(index) > 1;
+      boolean isRecursive = with.RECURSIVE() != null && ownUses.get(index) > 0;
       tables.add(
           new CommonTable(
-              name, Names.list(written.get(index).names()), queries.get(index), isShared));
+              name,
+              Names.list(written.get(index).names()),
+              queries.get(index),
+              isShared,
+              isRecursive));
     }
     return new With(tables, with.RECURSIVE() != null, body);
   }

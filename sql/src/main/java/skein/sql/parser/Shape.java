@@ -5,10 +5,10 @@ import java.util.List;
 import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
-import skein.sql.syntax.Statement;
 import skein.sql.varying.Trace;
 
-/// A statement's tokens with its literals taken out. Case, spaces and comments do not count.
+/// A statement's tokens with its literals taken out. Case, spaces and comments other than hints do
+/// not count.
 ///
 /// @param key equal for two statements only if they differ in nothing but literals
 /// @param literals the numbers and strings, as they were written
@@ -44,11 +44,12 @@ public record Shape(
       repeatsExpressions |=
           type == SqlParser.GROUP || type == SqlParser.DISTINCT || type == SqlParser.OR;
     }
+    EndToken.hintsOf(tokens).forEach(hint -> key.append("/*+").append(hint).append('\0'));
     return new Shape(sql, Tokens.source(tokens), key.toString(), literals, repeatsExpressions);
   }
 
   /// The syntax, with the literals as the inputs of `trace` from `firstPosition` on.
-  public Statement parse(Trace trace, int firstPosition) {
+  public SqlText.Parsed parse(Trace trace, int firstPosition) {
     List<CommonToken> tokens = SqlText.onlyStatement(sql);
     int position = firstPosition;
     for (int index = 0; index < tokens.size(); index++) {
@@ -57,7 +58,7 @@ public record Shape(
         tokens.set(index, new VaryingToken(token, trace.input(position++, token.getText())));
       }
     }
-    return SqlText.parse(tokens).statement();
+    return SqlText.parse(tokens);
   }
 
   private static boolean isLiteral(Token token) {

@@ -28,7 +28,9 @@ public final class SqlText {
   static final int MAX_PARAMETERS = 65_535;
 
   /// @param displayText the statement's text without secrets
-  public record Parsed(Statement statement, int parameterCount, String displayText) {}
+  /// @param hints the text of each comment that starts with a plus sign
+  public record Parsed(
+      Statement statement, int parameterCount, String displayText, List<String> hints) {}
 
   private SqlText() {}
 
@@ -79,7 +81,7 @@ public final class SqlText {
         statement instanceof Statement.Define(Definition.CreateTablespace create)
             ? "CREATE TABLESPACE " + create.name() + " ..."
             : Tokens.source(tokens);
-    return new Parsed(statement, parameterCount, displayText);
+    return new Parsed(statement, parameterCount, displayText, EndToken.hintsOf(tokens));
   }
 
   /// Gives each placeholder its number as its text, and returns the highest.

@@ -13,6 +13,7 @@ import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.misc.Interval;
 import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
@@ -30,6 +31,7 @@ final class Tokenizer {
 
   private final CharStream input;
   private final SqlLexer lexer;
+  private final List<String> hints = new ArrayList<>();
 
   Tokenizer(String sql) {
     if (sql.indexOf('\0') >= 0) {
@@ -63,8 +65,8 @@ final class Tokenizer {
               .hint("Load large amounts of data with COPY or an upload.");
         }
       } else if (!tokens.isEmpty()) {
-        token.setType(Token.EOF);
-        tokens.add(token);
+        tokens.add(new EndToken(token, List.copyOf(hints)));
+        hints.clear();
         markQueries(tokens);
         return tokens;
       } else if (isEnd) {
@@ -76,7 +78,11 @@ final class Tokenizer {
   private CommonToken nextToken() {
     var token = (CommonToken) lexer.nextToken();
     while (token.getType() == SqlParser.BLOCK_COMMENT) {
+      boolean isHint = input.LA(1) == '+';
       skipComment(token);
+      if (isHint) {
+        hints.add(input.getText(Interval.of(token.getStopIndex() + 2, input.index() - 3)));
+      }
       token = (CommonToken) lexer.nextToken();
     }
     switch (token.getType()) {

@@ -11,9 +11,13 @@ import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalConditionalCorrelate;
@@ -25,21 +29,52 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql2rel.TopDownGeneralDecorrelator;
 import org.apache.calcite.util.ImmutableBitSet;
-import skein.core.error.SqlError;
 import skein.core.plan.WindowCall;
 import skein.core.type.SqlType;
 import skein.sql.algebra.Algebra;
+import skein.sql.algebra.Loop;
 import skein.sql.algebra.Rex;
-import skein.sql.algebra.Series;
 import skein.sql.algebra.Types;
 import skein.sql.algebra.Window;
 import skein.sql.algebra.Write;
 
-/// Joins any correlated subquery, through Calcite's top-down decorrelator. That evaluates the
+/// Joins a correlated subquery, through Calcite's top-down decorrelator. That evaluates the
 /// subquery once for each distinct outer value, which it takes from a second copy of the outer
 /// query.
 final class Decorrelation {
   private Decorrelation() {}
+
+  /// Whether the decorrelator can join the two, and with the right rows.
+  static boolean suits(RelNode left, RelNode subquery) {
+    return isRepeatable(left) && knowsOperators(subquery);
+  }
+
+  /// Whether two copies of the relation can be made to give the same rows.
+  static boolean isRepeatable(RelNode relation) {
+    boolean varies =
+        switch (relation) {
+          case Write write -> !(write.action() instanceof Write.Checking);
+          case Window window -> window.calls().stream().anyMatch(WindowCall::tellsPeersApart);
+          // It may be endless but for a LIMIT, which cannot be given an order then.
+          case Loop _ -> true;
+          default -> Relations.isVolatile(relation);
+        };
+    return !varies && relation.getInputs().stream().allMatch(Decorrelation::isRepeatable);
+  }
+
+  private static boolean knowsOperators(RelNode subquery) {
+    if (RelOptUtil.getVariablesUsed(subquery).isEmpty()) {
+      return true;
+    }
+    boolean isKnown =
+        switch (subquery) {
+          case Filter _, Project _, Join _ -> !Relations.isVolatile(subquery);
+          case Aggregate _, SetOp _, Correlate _ -> true;
+          case Sort sort -> sort.offset == null && sort.fetch == null;
+          default -> false;
+        };
+    return isKnown && subquery.getInputs().stream().allMatch(Decorrelation::knowsOperators);
+  }
 
   /// The result stays correlated if it depends on a query further out, and is then decorrelated
   /// together with that.
@@ -63,19 +98,8 @@ final class Decorrelation {
   }
 
   /// Both copies of the outer query must give the same rows, so a LIMIT gets a total order.
-  private static RelNode repeatable(RelNode relation) {
+  static RelNode repeatable(RelNode relation) {
     RelNode node = Relations.mapInputs(relation, Decorrelation::repeatable);
-    if (Relations.isVolatile(node)) {
-      throw SqlError.unsupported(
-          "this correlated subquery over the results of a volatile function");
-    }
-    if (node instanceof Write write && !(write.action() instanceof Write.Checking)) {
-      throw SqlError.unsupported("this correlated subquery over rows that are written or locked");
-    }
-    if (node instanceof Window window
-        && window.calls().stream().anyMatch(WindowCall::tellsPeersApart)) {
-      throw SqlError.unsupported("this correlated subquery over the results of a window function");
-    }
     if (!(node instanceof Sort sort)) {
       return node;
     }
@@ -104,15 +128,7 @@ final class Decorrelation {
                       .map(each -> RexUtil.containsCorrelation(each) ? Rex.isTrue(each) : each)
                       .toList()));
       case Aggregate aggregate -> withCount(aggregate);
-      case Sort sort when sort.offset == null && sort.fetch == null -> sort.getInput();
-      case Sort _ ->
-          throw SqlError.unsupported(
-              "LIMIT or OFFSET in a subquery that is correlated by more than equalities");
-      case Window _ ->
-          throw SqlError.unsupported(
-              "a window in a subquery that is correlated by more than equalities");
-      case Write _ -> throw SqlError.unsupported("locking rows in a correlated subquery");
-      case Series _ -> throw SqlError.unsupported("generate_series in a correlated subquery");
+      case Sort sort -> sort.getInput();
       default -> node;
     };
   }

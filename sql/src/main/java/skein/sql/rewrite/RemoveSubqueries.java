@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -20,6 +21,7 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
@@ -46,6 +48,10 @@ import skein.sql.rewrite.LiftCorrelatedFilters.Lifted;
 final class RemoveSubqueries extends RexShuttle {
   private final OuterRow outer;
   private final LiftCorrelatedFilters lifter;
+  private final RelNode input;
+
+  /// What a row must meet to reach the expression that is being visited. None holds a subquery.
+  private List<RexNode> guards = List.of();
 
   /// The input, with the subqueries met so far joined to its right.
   private RelNode joined;
@@ -53,6 +59,7 @@ final class RemoveSubqueries extends RexShuttle {
   private RemoveSubqueries(RelNode input, Set<CorrelationId> variables) {
     this.outer = new OuterRow(variables);
     this.lifter = new LiftCorrelatedFilters(outer);
+    this.input = input;
     this.joined = input;
   }
 
@@ -80,7 +87,7 @@ final class RemoveSubqueries extends RexShuttle {
   private static RelNode fromProject(Project project) {
     var removal = new RemoveSubqueries(project.getInput(), project.getVariablesSet());
     List<RexNode> expressions = project.getProjects().stream().map(removal::rewrite).toList();
-    return removal.joined.equals(project.getInput()) && project.getVariablesSet().isEmpty()
+    return expressions.equals(project.getProjects()) && project.getVariablesSet().isEmpty()
         ? project
         : Relations.project(removal.joined, expressions);
   }
@@ -101,8 +108,27 @@ final class RemoveSubqueries extends RexShuttle {
             fromOuterJoin(join, right, left, swapped),
             IntStream.range(0, width(join)).map(swapped));
       }
-      default -> throw SqlError.unsupported("a subquery in the condition of a FULL JOIN");
+      default -> fromFullJoin(join);
     };
+  }
+
+  /// The left join, and the rows that the right join has without a match.
+  private static RelNode fromFullJoin(Join join) {
+    if (!Decorrelation.isRepeatable(join)) {
+      throw SqlError.unsupported(
+          "a subquery in the condition of a FULL JOIN of rows that can vary");
+    }
+    RelNode left = Decorrelation.repeatable(join.getLeft());
+    RelNode right = Decorrelation.repeatable(join.getRight());
+    RelNode kept = fromOuterJoin(join, left, right, column -> column);
+    RelNode tagged = Relations.extend(left, List.of(Rex.TRUE));
+    IntUnaryOperator swapped = column -> (column + width(right)) % width(join);
+    RelNode mirrored = fromOuterJoin(join, right, tagged, swapped);
+    RelNode unmatched =
+        LogicalFilter.create(mirrored, Rex.isNull(Rex.input(mirrored, width(join))));
+    return Algebra.union(
+        List.of(kept, Relations.select(unmatched, IntStream.range(0, width(join)).map(swapped))),
+        true);
   }
 
   /// Makes the condition a filter on the optional side, and that side lateral.
@@ -144,7 +170,8 @@ final class RemoveSubqueries extends RexShuttle {
     if (inlined != null) {
       return inlined;
     }
-    removal.attach(type, right, removal.lifter.lift(right), Rex.TRUE);
+    RelNode prepared = removal.prepared(right);
+    removal.attach(type, prepared, removal.lifter.lift(prepared), Rex.TRUE);
     return Relations.select(removal.joined, IntStream.range(0, width(left) + width(right)));
   }
 
@@ -153,17 +180,65 @@ final class RemoveSubqueries extends RexShuttle {
   }
 
   @Override
+  public RexNode visitCall(RexCall call) {
+    if (!call.isA(List.of(SqlKind.CASE, SqlKind.AND, SqlKind.OR)) || !holdsSubquery(call)) {
+      return super.visitCall(call);
+    }
+    List<RexNode> around = guards;
+    var operands = new ArrayList<RexNode>();
+    for (RexNode operand : call.operands) {
+      if (holdsSubquery(operand)) {
+        guards = Stream.concat(around.stream(), guardsOf(call, operands.size())).toList();
+      }
+      operands.add(operand.accept(this));
+    }
+    guards = around;
+    return call.clone(call.type, operands);
+  }
+
+  /// What the other operands of a CASE, AND or OR must be for one to matter.
+  private Stream<RexNode> guardsOf(RexCall call, int position) {
+    var all = new ArrayList<RexNode>();
+    for (int index = 0; index < call.operands.size(); index++) {
+      RexNode other = call.operands.get(index);
+      if (call.isA(SqlKind.AND)) {
+        all.add(Rex.not(Rex.isFalse(other)));
+      } else if (call.isA(SqlKind.OR)) {
+        all.add(Rex.not(Rex.isTrue(other)));
+      } else if (index % 2 == 0 && index < position) {
+        all.add(index == position - 1 ? Rex.isTrue(other) : Rex.not(Rex.isTrue(other)));
+      }
+    }
+    return all.stream().filter(guard -> !holdsSubquery(guard) && RexUtil.isDeterministic(guard));
+  }
+
+  private static boolean holdsSubquery(RexNode expression) {
+    return RexUtil.SubQueryFinder.find(expression) != null;
+  }
+
+  @Override
   public RexNode visitSubQuery(RexSubQuery subquery) {
     List<RexNode> operands = subquery.operands.stream().map(this::rewrite).toList();
     return switch (subquery.getKind()) {
-      case SCALAR_QUERY -> scalar(from(subquery.rel));
-      case EXISTS -> Rex.isTrue(mark(from(withoutValues(subquery.rel)), Rex.TRUE));
-      case IN -> any(Comparison.EQUAL, operands, from(subquery.rel));
+      case SCALAR_QUERY -> scalar(prepared(from(subquery.rel)));
+      case EXISTS -> Rex.isTrue(mark(prepared(from(withoutValues(subquery.rel))), Rex.TRUE));
+      case IN -> any(Comparison.EQUAL, operands, prepared(from(subquery.rel)));
       default -> {
         SqlKind comparison = ((SqlQuantifyOperator) subquery.op).comparisonKind;
-        yield any(Rex.comparison(comparison), operands, from(subquery.rel));
+        yield any(Rex.comparison(comparison), operands, prepared(from(subquery.rel)));
       }
     };
+  }
+
+  private RelNode prepared(RelNode subquery) {
+    if (!SeriesOverDomain.occursIn(subquery)
+        || !outer.isUsedBy(subquery)
+        || !Decorrelation.isRepeatable(input)) {
+      return subquery;
+    }
+    joined = Decorrelation.repeatable(joined);
+    RelNode reaching = LogicalFilter.create(Decorrelation.repeatable(input), Rex.and(guards));
+    return new SeriesOverDomain(reaching, outer).rewrite(subquery);
   }
 
   /// Drops what cannot change whether a relation has a row.
@@ -251,7 +326,10 @@ final class RemoveSubqueries extends RexShuttle {
   /// @param test for a mark join, what is tested of each row of the subquery
   private void attach(JoinRelType type, RelNode subquery, @Nullable Lifted lifted, RexNode test) {
     if (lifted == null) {
-      joined = Decorrelation.join(type, joined, subquery, outer, test);
+      joined =
+          Decorrelation.suits(joined, subquery)
+              ? Decorrelation.join(type, joined, subquery, outer, test)
+              : RowByRow.join(type, joined, subquery, outer, test);
       return;
     }
     RelNode left = joined;

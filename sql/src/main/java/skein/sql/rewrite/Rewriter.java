@@ -1,7 +1,6 @@
 package skein.sql.rewrite;
 
 import java.util.ArrayList;
-import java.util.List;
 import java.util.Set;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelOptUtil;
@@ -26,7 +25,9 @@ import org.apache.calcite.rel.rules.UnionToDistinctRule;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
+import skein.core.plan.LoopKind;
 import skein.sql.algebra.Algebra;
+import skein.sql.algebra.Loop;
 import skein.sql.algebra.Rex;
 import skein.sql.algebra.Source;
 import skein.sql.algebra.Window;
@@ -96,14 +97,16 @@ public final class Rewriter {
       case SetOp _ -> fire(FILTER_SET_OPERATION, filter, input);
       case Sort sort when sort.offset == null && sort.fetch == null ->
           fire(FILTER_SORT, filter, input);
-      case Window window -> pushIntoPartitions(filter, window);
+      // A condition on a window's partition keeps or drops whole partitions.
+      case Window window -> pushIntoFirstInput(filter, ImmutableBitSet.of(window.partition()));
+      case Loop loop when loop.kind() == LoopKind.EACH_ROW ->
+          pushIntoFirstInput(filter, ImmutableBitSet.range(Relations.width(loop.getLeft())));
       default -> filter;
     };
   }
 
-  /// A condition on a window's partition keeps or drops whole partitions.
-  private static RelNode pushIntoPartitions(Filter filter, Window window) {
-    var keys = ImmutableBitSet.of(window.partition());
+  /// Moves the conditions that read only `keys` below the filter's input.
+  private static RelNode pushIntoFirstInput(Filter filter, ImmutableBitSet keys) {
     var below = new ArrayList<RexNode>();
     var above = new ArrayList<RexNode>();
     for (RexNode condition : RelOptUtil.conjunctions(filter.getCondition())) {
@@ -112,10 +115,10 @@ public final class Rewriter {
     if (below.isEmpty()) {
       return filter;
     }
-    RelNode narrowed =
-        window.copy(
-            window.getTraitSet(),
-            List.of(Algebra.filter(window.getInput(), Rex.and(below), Set.of())));
+    RelNode passed = filter.getInput();
+    var inputs = new ArrayList<>(passed.getInputs());
+    inputs.set(0, Algebra.filter(inputs.getFirst(), Rex.and(below), Set.of()));
+    RelNode narrowed = passed.copy(passed.getTraitSet(), inputs);
     return above.isEmpty() ? narrowed : Algebra.filter(narrowed, Rex.and(above), Set.of());
   }
 

@@ -4,6 +4,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Table;
@@ -14,6 +17,7 @@ import skein.core.plan.PlanNode.RuntimeFilter;
 import skein.engine.block.RowGroup;
 import skein.sql.estimate.Estimator;
 import skein.sql.expression.Expressions;
+import skein.sql.hint.Hint;
 import skein.sql.logical.Node;
 import skein.sql.slice.IndexPaths.Path;
 import skein.sql.varying.Trace;
@@ -38,6 +42,9 @@ final class IndexChoice {
   private final double rows;
   private final double scanCost;
 
+  /// The only indexes that may be used; empty for any.
+  private Set<String> allowed = Set.of();
+
   IndexChoice(Node.Scan scan, Estimator estimator, Trace trace) {
     this.scan = scan;
     this.estimator = estimator;
@@ -52,11 +59,46 @@ final class IndexChoice {
   /// @param mayScan if not, any search will do
   @Nullable IndexSearch choose(Map<RuntimeFilter, Double> joinKeys, boolean mayScan) {
     List<Path> candidates = candidates(scan.conditions(), List.of());
-    joinKeys.forEach((filter, count) -> candidates.addAll(paths.joinLookups(filter, count)));
+    joinKeys.forEach(
+        (filter, count) -> candidates.addAll(allowedOf(paths.joinLookups(filter, count))));
     Path best = cheapest(candidates);
     return best != null && (best.findsOneRow() || !mayScan || total(best) < scanCost)
         ? best.search()
         : null;
+  }
+
+  @Nullable IndexSearch chooseAsHinted(
+      Map<RuntimeFilter, Double> joinKeys, List<Hint.Choice> hints) {
+    allowed =
+        hints.stream()
+            .filter(hint -> !hint.forbids())
+            .flatMap(hint -> hint.indexes().stream())
+            .collect(Collectors.toSet());
+    List<Optional<IndexSearch>> options =
+        List.of(Optional.empty(), Optional.ofNullable(choose(joinKeys, false)));
+    return estimator
+        .hints()
+        .narrow(
+            hints,
+            options,
+            (search, hint) -> search.isPresent() == (hint.way() == Hint.Way.INDEX_SCAN))
+        .getFirst()
+        .orElse(null);
+  }
+
+  private List<Path> allowedOf(List<Path> all) {
+    return all.stream()
+        .filter(path -> allowed.isEmpty() || allowed.contains(indexOf(path)))
+        .toList();
+  }
+
+  private static String indexOf(Path path) {
+    return switch (path.search()) {
+      case IndexSearch.Lookup lookup -> lookup.index().name();
+      case IndexSearch.JoinKeys keys -> keys.index().name();
+      case IndexSearch.AllOf _, IndexSearch.AnyOf _ ->
+          throw new IllegalArgumentException("a search of several indexes");
+    };
   }
 
   /// @param around the plain conditions that hold around the OR of which `conditions` are an arm
@@ -64,7 +106,7 @@ final class IndexChoice {
     var plain = new ArrayList<>(around);
     var disjunctions = new ArrayList<Expr>();
     conditions.forEach(each -> (each instanceof Expr.Or ? disjunctions : plain).add(each));
-    var candidates = new ArrayList<>(paths.lookups(plain));
+    var candidates = new ArrayList<>(allowedOf(paths.lookups(plain)));
     for (Expr or : disjunctions) {
       Path any = anyOf(or.operands(), plain);
       if (any != null) {

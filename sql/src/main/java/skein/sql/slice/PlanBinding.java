@@ -41,7 +41,10 @@ record PlanBinding(Execution values, Function<PlanNode.Scan, List<Table>> leaves
       case PlanNode.Insert(var input, var target, var family, var onlyIf, var arbiters) ->
           new PlanNode.Insert(bind(input), target, family, onlyIf, arbiters);
       case PlanNode.Claim claim -> claim(claim);
-      case PlanNode.External _ -> node;
+      case PlanNode.Loop(int id, var kind, var input, var body) ->
+          new PlanNode.Loop(id, kind, bind(input), bind(body));
+      case PlanNode.Retained(var input, int loopId) -> new PlanNode.Retained(bind(input), loopId);
+      case PlanNode.External _, PlanNode.WorkingRows _ -> node;
     };
   }
 
@@ -83,7 +86,8 @@ record PlanBinding(Execution values, Function<PlanNode.Scan, List<Table>> leaves
         optional(join.condition()),
         optional(join.markCondition()),
         join.runtimeFilters(),
-        join.outputs());
+        join.outputs(),
+        join.merge());
   }
 
   private PlanNode claim(PlanNode.Claim claim) {

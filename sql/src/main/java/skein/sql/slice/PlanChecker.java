@@ -74,10 +74,18 @@ public final class PlanChecker {
       case PlanNode.Claim _ -> require(!onCoordinator, "a claim on the coordinator");
       case PlanNode.Supplied _ -> require(onCoordinator, "supplied rows on a segment");
       case PlanNode.Receive receive -> checkMotion(receive, placement);
-      case PlanNode.Values _, PlanNode.CsvScan _, PlanNode.Unary _ -> {}
+      case PlanNode.Loop loop -> checkRepeatable(loop.body());
+      case PlanNode.Values _, PlanNode.WorkingRows _, PlanNode.CsvScan _, PlanNode.Unary _ -> {}
     }
     for (PlanNode input : node.inputs()) {
       check(input, placement, filters);
+    }
+  }
+
+  private static void checkRepeatable(PlanNode node) {
+    require(!(node instanceof PlanNode.External), "a motion that runs in each round of a loop");
+    if (!(node instanceof PlanNode.Retained)) {
+      node.inputs().forEach(PlanChecker::checkRepeatable);
     }
   }
 

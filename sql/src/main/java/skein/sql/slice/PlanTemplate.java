@@ -12,6 +12,7 @@ import skein.core.plan.Slice;
 import skein.core.plan.Slice.Placement;
 import skein.sql.command.Environment;
 import skein.sql.estimate.Estimator;
+import skein.sql.hint.Hints;
 import skein.sql.logical.Node;
 import skein.sql.varying.Execution;
 import skein.sql.varying.Varying;
@@ -29,6 +30,7 @@ public final class PlanTemplate {
   private record Estimate(Node node, double rows, double unfilteredRows) {}
 
   private final QueryPlan plan;
+  private final Hints hints;
   private final List<Varying<Placement>> placements;
   private final IdentityHashMap<PlanNode, Node.Scan> scans = new IdentityHashMap<>();
   private final List<Estimate> estimates = new ArrayList<>();
@@ -41,6 +43,7 @@ public final class PlanTemplate {
       IdentityHashMap<PlanNode, Node> origins,
       Estimator estimator) {
     this.plan = plan;
+    this.hints = estimator.hints();
     this.placements = placements;
     origins.forEach(
         (made, node) -> {
@@ -55,7 +58,7 @@ public final class PlanTemplate {
 
   /// Null if the estimates have changed so much that the statement should be planned again.
   public @Nullable QueryPlan bind(Execution values, Environment environment) {
-    var estimator = new Estimator(environment, values);
+    var estimator = new Estimator(environment, values, hints);
     for (Estimate then : estimates) {
       if (!isNear(then.rows(), estimator.rows(then.node()))
           || !isNear(then.unfilteredRows(), estimator.unfilteredRows(then.node()))) {

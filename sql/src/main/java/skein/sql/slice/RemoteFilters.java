@@ -132,6 +132,7 @@ final class RemoteFilters {
         List.of(new JoinKey(column, keys.column(), false)),
         List.of(),
         null,
-        rows);
+        rows,
+        null);
   }
 }

@@ -10,6 +10,8 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,7 @@ import skein.core.plan.AggregateCall;
 import skein.core.plan.Expr;
 import skein.core.plan.Exprs;
 import skein.core.plan.IndexSearch;
+import skein.core.plan.LoopKind;
 import skein.core.plan.PlanNode;
 import skein.core.plan.PlanNode.JoinKey;
 import skein.core.plan.PlanNode.RuntimeFilter;
@@ -30,6 +33,7 @@ import skein.sql.command.Environment;
 import skein.sql.estimate.Estimator;
 import skein.sql.expression.Conditions;
 import skein.sql.expression.Expressions;
+import skein.sql.hint.Hint;
 import skein.sql.logical.Columns;
 import skein.sql.logical.Measures;
 import skein.sql.logical.Node;
@@ -53,6 +57,10 @@ public final class Slicer {
   private final IdentityHashMap<PlanNode, Node> origins = new IdentityHashMap<>();
   private final BitSet filtersInUse = new BitSet();
   private final RemoteFilters remoteFilters;
+
+  /// For each loop, the columns of its input that its rounds read, by position.
+  private final Map<Integer, List<Integer>> workingColumns = new HashMap<>();
+
   private int filterCount;
 
   public Slicer(Environment environment, Columns columns, Estimator estimator, Trace trace) {
@@ -96,6 +104,12 @@ public final class Slicer {
           case Node.Sort sort -> sort(sort, wanted, filters);
           case Node.Window window -> window(window, wanted, filters);
           case Node.Union union -> union(union, wanted, filters);
+          case Node.Loop loop -> loop(loop, wanted);
+          case Node.WorkingRows working -> workingRows(working, wanted);
+          case Node.Retained(var input, int loopId) ->
+              new Made(
+                  new PlanNode.Retained(exactly(input, wanted, RuntimeFilters.NONE), loopId),
+                  new Layout(wanted));
           case Node.Check check -> check(check, wanted);
           case Node.Insert insert -> insert(insert, wanted);
           case Node.Claim claim -> claim(claim, wanted);
@@ -140,13 +154,18 @@ public final class Slicer {
   }
 
   private @Nullable IndexSearch search(Node.Scan scan, RuntimeFilters filters) {
-    if (scan.table().indexes().isEmpty() || !environment.settings().indexScans()) {
+    List<Hint.Choice> choices =
+        estimator.hints().choices(Hint.Topic.SCAN, () -> Set.of(scan.alias()));
+    if (choices.isEmpty()
+        && (scan.table().indexes().isEmpty() || !environment.settings().indexScans())) {
       return null;
     }
     var joinKeys = new LinkedHashMap<RuntimeFilter, Double>();
     filters.pending().forEach(filter -> joinKeys.put(filter, remoteFilters.keyCount(filter.id())));
-    return new IndexChoice(scan, estimator, trace)
-        .choose(joinKeys, environment.settings().sequentialScans());
+    var choice = new IndexChoice(scan, estimator, trace);
+    return choices.isEmpty()
+        ? choice.choose(joinKeys, environment.settings().sequentialScans())
+        : choice.chooseAsHinted(joinKeys, choices);
   }
 
   private Made values(Node.Values values, List<Integer> wanted) {
@@ -236,7 +255,10 @@ public final class Slicer {
             Exprs.allOf(both.bind(join.conditions())),
             mark == null || mark.test() == null ? null : both.bind(mark.test()),
             offered,
-            both.positions(wanted));
+            both.positions(wanted),
+            join.merge() == null
+                ? null
+                : join.merge().renumbered(probe.layout()::position, build.layout()::position));
     return new Made(plan, new Layout(wanted));
   }
 
@@ -303,6 +325,34 @@ public final class Slicer {
       inputs.add(exactly(branch.input(), ids, filters.renamed(inBranch)));
     }
     return new Made(new PlanNode.UnionAll(inputs), new Layout(wanted));
+  }
+
+  /// A recursion keeps all its columns, since each round feeds the next.
+  private Made loop(Node.Loop loop, List<Integer> wanted) {
+    boolean recurs = loop.kind() != LoopKind.EACH_ROW;
+    List<Integer> outputs = recurs ? loop.ids() : wanted;
+    List<Integer> returned = new Layout(loop.ids()).positions(outputs);
+    var read = new ArrayList<>(recurs ? returned : List.<Integer>of());
+    workingColumns.put(loop.loopId(), read);
+    PlanNode body = columnsAt(loop.body(), returned);
+    PlanNode input = columnsAt(loop.input(), read);
+    return new Made(
+        new PlanNode.Loop(loop.loopId(), loop.kind(), input, body), new Layout(outputs));
+  }
+
+  private PlanNode columnsAt(Node.Branch branch, List<Integer> positions) {
+    return exactly(
+        branch.input(), positions.stream().map(branch.ids()::get).toList(), RuntimeFilters.NONE);
+  }
+
+  private Made workingRows(Node.WorkingRows working, List<Integer> wanted) {
+    List<Integer> read = requireNonNull(workingColumns.get(working.loopId()));
+    List<Integer> positions = new Layout(working.ids()).positions(wanted);
+    positions.stream().filter(position -> !read.contains(position)).forEach(read::add);
+    return new Made(
+        new PlanNode.WorkingRows(
+            working.loopId(), new Layout(read).positions(positions), columns.types(wanted)),
+        new Layout(wanted));
   }
 
   private Made check(Node.Check check, List<Integer> wanted) {

@@ -21,8 +21,10 @@ public sealed interface Query
 
   record With(List<CommonTable> tables, boolean isRecursive, Query body) implements Query {}
 
-  /// @param isShared whether more than one place may name it
-  record CommonTable(Name name, List<Name> columns, Query query, boolean isShared) {}
+  /// @param isShared whether more than one place outside it may name it
+  /// @param isRecursive whether it may name itself
+  record CommonTable(
+      Name name, List<Name> columns, Query query, boolean isShared, boolean isRecursive) {}
 
   /// A query with ORDER BY, LIMIT, OFFSET or FOR UPDATE.
   record Ordered(

@@ -57,7 +57,17 @@ class GoldenPlansTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"scans", "joins", "subqueries", "aggregates", "motions", "writes", "indexes"})
+      strings = {
+        "scans",
+        "joins",
+        "subqueries",
+        "aggregates",
+        "motions",
+        "writes",
+        "indexes",
+        "loops",
+        "hints"
+      })
   void plansAreAsRecorded(String topic) throws IOException {
     String recorded = resource(topic + ".txt");
     var actual = new StringJoiner("\n\n", "", "\n");

@@ -235,6 +235,18 @@ class PlanCacheTest {
   }
 
   @Test
+  void hintsBelongToAPlansShape() {
+    for (int key = 1; key <= 3; key++) {
+      for (String hints :
+          List.of("", "/*+ MergeJoin(a b) */", "/*+ Rows(a #1e) Rows(b #90000) */")) {
+        assertSameAsAfresh(
+            hints + "SELECT 1 FROM t a JOIN t b USING (n) WHERE a.k = " + key, List.of());
+      }
+    }
+    assertThat(cache.misses()).isEqualTo(3);
+  }
+
+  @Test
   void threadsShareAPlan() {
     Environment environment = cluster.environment();
     IntStream.range(0, 2_000)

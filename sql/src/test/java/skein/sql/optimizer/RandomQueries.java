@@ -1,10 +1,12 @@
 package skein.sql.optimizer;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Random;
 import java.util.StringJoiner;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import skein.core.catalog.Column;
@@ -71,6 +73,29 @@ final class RandomQueries {
     return query(2, List.of());
   }
 
+  /// Hints for runs of the last query's aliases, some of which are joins.
+  String hints(Random choices) {
+    var hints = new StringJoiner(" ", "/*+ ", " */ ");
+    List<String> names =
+        List.of(
+            "MergeJoin", "MergeJoin", "NestLoop", "Leading", "Broadcast", "Redistribute", "Gather");
+    for (int first = 0; first < aliases; first++) {
+      for (int last = first; last < Math.min(aliases, first + 4); last++) {
+        var tables =
+            new ArrayList<>(
+                IntStream.rangeClosed(first, last).mapToObj(alias -> "r" + alias).toList());
+        Collections.shuffle(tables, choices);
+        String name = names.get(choices.nextInt(names.size()));
+        String list = String.join(" ", tables);
+        hints.add(
+            name
+                + (name.equals("Leading") && tables.size() == 2 ? "((%s))" : "(%s)")
+                    .formatted(list));
+      }
+    }
+    return hints.toString();
+  }
+
   private String query(int depth, List<String> outer) {
     if (depth > 0 && chance(10)) {
       String operator =
@@ -85,7 +110,7 @@ final class RandomQueries {
       return "(%s) %s (%s)".formatted(query(depth - 1, outer), operator, query(depth - 1, outer));
     }
     String select = select(depth, outer);
-    return outer.isEmpty() && chance(10)
+    return chance(10)
         ? "%s ORDER BY 1 NULLS FIRST, 2 DESC NULLS LAST LIMIT %d OFFSET %d"
             .formatted(select, random.nextInt(8), random.nextInt(2))
         : select;
@@ -141,7 +166,7 @@ final class RandomQueries {
     List<String> columns = both(left.columns(), right.columns());
     String on = pick(left.columns()) + " = " + pick(right.columns());
     if (chance(35)) {
-      on += " AND " + condition(kind.equals("FULL JOIN") ? 0 : depth / 2, columns);
+      on += " AND " + condition(depth / 2, columns);
     } else if (!kind.equals("FULL JOIN") && chance(15)) {
       on = condition(0, columns);
     }

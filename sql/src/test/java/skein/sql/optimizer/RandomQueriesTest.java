@@ -20,8 +20,8 @@ import skein.sql.PlanCache;
 import skein.sql.SqlCompiler;
 import skein.sql.command.Command;
 
-/// Random queries give DuckDB's rows on one segment and on three. The statistics are random too, so
-/// that every choice that rests on them is taken some time.
+/// Random queries give DuckDB's rows on one segment and on three. Statistics and hints are random
+/// too, so that every choice that rests on them is taken some time.
 class RandomQueriesTest {
   private static final int QUERIES_PER_SEED = 100;
   private static final int VARIANTS = 4;
@@ -77,7 +77,8 @@ class RandomQueriesTest {
         for (SimulatedCluster cluster : clusters) {
           cluster.useStatistics(table -> RandomQueries.statistics(table, random));
           cluster.define("SET enable_seqscan = " + random.nextBoolean());
-          assertThat(normalized(cluster.run(sql))).as(sql).isEqualTo(expected);
+          String hinted = (random.nextBoolean() ? queries.hints(random) : "") + sql;
+          assertThat(normalized(cluster.run(hinted))).as(hinted).isEqualTo(expected);
         }
       }
       assertThat(compared).isGreaterThan(QUERIES_PER_SEED * 3 / 4);
