@@ -71,8 +71,12 @@ public final class TpchSql {
   }
 
   public static String copy(TpchData data, String table) {
+    return copy(table, data.file(table));
+  }
+
+  public static String copy(String table, Path file) {
     return "COPY %s FROM %s (FORMAT csv, DELIMITER '|', HEADER false)"
-        .formatted(table, literal(data.file(table).toString()));
+        .formatted(table, literal(file.toString()));
   }
 
   /// Makes a tablespace whose objects are files in a directory.

@@ -48,17 +48,30 @@ record Answer(List<String> labels, List<List<Object>> rows, Duration time) {
   /// Says how `actual` differs from this answer to `sql`. Rows that tie under its ORDER BY may come
   /// in any order, and where its LIMIT cuts through a tie, any of the tied rows will do.
   Optional<String> differenceTo(Answer actual, String sql) {
+    Matcher order = ORDER.matcher(sql);
+    return order.find()
+        ? difference(
+            actual, columns(order.group(1)), String.valueOf(rows.size()).equals(order.group(2)))
+        : difference(actual, List.of(), false);
+  }
+
+  /// The same for a query that orders by all its columns.
+  Optional<String> differenceInOrder(Answer actual) {
+    return difference(actual, allColumns(), false);
+  }
+
+  private List<Integer> allColumns() {
+    return IntStream.range(0, labels.size()).boxed().toList();
+  }
+
+  private Optional<String> difference(Answer actual, List<Integer> keys, boolean cut) {
     if (rows.isEmpty() && actual.rows.isEmpty()) {
       return Optional.empty(); // Version 18.3 of Apache's driver lists the columns of these twice.
     }
     if (rows.size() != actual.rows.size() || labels.size() != actual.labels.size()) {
       return Optional.of("expected " + shape() + " but got " + actual.shape());
     }
-    Matcher order = ORDER.matcher(sql);
-    boolean ordered = order.find();
-    List<Integer> keys = ordered ? columns(order.group(1)) : List.of();
-    boolean cut = ordered && String.valueOf(rows.size()).equals(order.group(2));
-    List<Integer> all = IntStream.range(0, labels.size()).boxed().toList();
+    List<Integer> all = allColumns();
 
     for (int start = 0, end = 0; start < rows.size(); start = end) {
       while (end < rows.size() && same(rows.get(start), rows.get(end), keys)) {

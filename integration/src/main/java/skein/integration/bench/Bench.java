@@ -13,7 +13,7 @@ import skein.app.Skein;
     sortOptions = false,
     scope = ScopeType.INHERIT,
     versionProvider = Skein.Version.class,
-    subcommands = {TpchCommand.class, OltpCommand.class, CrashCommand.class})
+    subcommands = {TpchCommand.class, TpcdsCommand.class, OltpCommand.class, CrashCommand.class})
 public final class Bench {
   private Bench() {}
 

@@ -36,7 +36,7 @@ class AnswerTest {
   void toleratesOnlyWhatSqlLeavesOpen(
       boolean same, String expected, String actual, String order, @TempDir Path directory)
       throws SQLException {
-    try (Connection duckDb = TpchLoader.openDuckDb(directory.resolve("empty.duckdb"))) {
+    try (Connection duckDb = Loader.openDuckDb(directory.resolve("empty.duckdb"))) {
       Optional<String> difference =
           answer(duckDb, expected).differenceTo(answer(duckDb, actual), order);
       assertThat(difference.isEmpty()).as("%s", difference).isEqualTo(same);

@@ -5,23 +5,23 @@ import com.google.errorprone.annotations.FormatMethod;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Function;
-import skein.integration.bench.TpchComparison.Trial;
+import skein.integration.bench.Comparison.Trial;
 
 /// Collects the trials of a run, and prints them as a table.
-final class TpchReport {
+final class ComparisonReport {
   private static final String ROW = "%-16s %10s %10s %7s%n";
 
   private final PrintWriter out;
-  private final Map<Integer, List<Trial>> measured = new TreeMap<>();
-  private final Map<Integer, Trial> failed = new TreeMap<>();
+  private final Map<String, List<Trial>> measured = new LinkedHashMap<>();
+  private final Map<String, Trial> failed = new LinkedHashMap<>();
   private int checkedCount;
 
-  TpchReport(PrintWriter out) {
+  ComparisonReport(PrintWriter out) {
     this.out = out;
   }
 
@@ -48,7 +48,7 @@ final class TpchReport {
           if (!failed.containsKey(query)) {
             skein.add(medianMillis(trials, Trial::skein));
             duckDb.add(medianMillis(trials, Trial::duckDb));
-            printRow("Q" + query + " (ms)", skein.getLast(), duckDb.getLast());
+            printRow(query + " (ms)", skein.getLast(), duckDb.getLast());
           }
         });
     if (allRight()) {
@@ -69,7 +69,7 @@ final class TpchReport {
       print("%nAll %d answers equal DuckDB's.%n", checkedCount);
     }
     for (Trial trial : failed.values()) {
-      print("%nQ%d FAILED: %s%n%s", trial.query(), trial.problem().get(), trial.sql().indent(4));
+      print("%n%s FAILED: %s%n%s", trial.query(), trial.problem().get(), trial.sql().indent(4));
     }
   }
 
