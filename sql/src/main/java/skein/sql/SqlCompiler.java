@@ -1,6 +1,5 @@
 package skein.sql;
 
-import skein.sql.algebra.Write;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.QualifiedName;

@@ -1,6 +1,5 @@
 package skein.engine.join;
 
-import java.io.Writer;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
