@@ -1,5 +1,7 @@
 package skein.core.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntUnaryOperator;
@@ -9,7 +11,7 @@ import skein.core.type.SqlType;
 
 /// A function over the rows of a [PlanNode.Window]'s partition. Its arguments are input columns.
 ///
-/// @param aggregate for [Kind#AGGREGATE]; it reads the one argument, if there is one
+/// @param aggregate for [Kind#AGGREGATE]; it takes the arguments
 public record WindowCall(
     Kind kind,
     AggregateCall.@Nullable Kind aggregate,
@@ -62,6 +64,13 @@ public record WindowCall(
     return new WindowCall(kind, null, List.of(), Frame.DEFAULT, SqlType.BIGINT);
   }
 
+  /// The call of a [Kind#AGGREGATE], over an input with the given types.
+  public AggregateCall asAggregate(List<SqlType> types) {
+    List<Expr> inputs =
+        arguments.stream().<Expr>map(column -> new Expr.Input(column, types.get(column))).toList();
+    return new AggregateCall(requireNonNull(aggregate), inputs, List.of(), false, type);
+  }
+
   /// All the columns that it reads.
   public List<Integer> columns() {
     var columns = new ArrayList<>(arguments);
@@ -95,8 +104,7 @@ public record WindowCall(
       case AGGREGATE ->
           frame.start() instanceof Bound.Rows
               || frame.end() instanceof Bound.Rows
-              || aggregate == AggregateCall.Kind.ANY_VALUE
-              || (aggregate == AggregateCall.Kind.SUM && type.kind().isFloat());
+              || requireNonNull(aggregate).dependsOnOrder(type);
     };
   }
 }

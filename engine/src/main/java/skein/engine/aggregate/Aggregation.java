@@ -121,7 +121,7 @@ public final class Aggregation implements BatchSink, AutoCloseable {
     var calls = new ArrayList<AggregateCall>();
     for (AggregateCall call : plan.calls()) {
       var partial = new Expr.Input(keyTypes.size() + calls.size(), call.type());
-      calls.add(new AggregateCall(call.kind().merger(), partial, call.type()));
+      calls.add(call.merger(partial));
     }
     var partials = new PlanNode.Values(plan.types(), List.of());
     return new PlanNode.Aggregate(partials, plan.phase(), positions(keyTypes.size()), calls);

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import skein.core.plan.NodeMetrics;
 import skein.core.plan.PlanNode;
 import skein.engine.aggregate.Aggregation;
+import skein.engine.aggregate.Collecting;
 import skein.engine.join.Joining;
 import skein.engine.kernel.Projection;
 import skein.engine.kernel.Selection;
@@ -285,6 +286,12 @@ public final class Fragment {
   }
 
   private boolean aggregate(Step step, PlanNode.Aggregate plan, BatchSink sink) {
+    if (plan.calls().stream().anyMatch(call -> call.kind().collects())) {
+      try (var collecting = new Collecting(plan, context)) {
+        produce(step.input(), collecting);
+        return collecting.output(sink);
+      }
+    }
     try (var aggregation = new Aggregation(plan, context)) {
       produce(step.input(), aggregation);
       return aggregation.output(sink);

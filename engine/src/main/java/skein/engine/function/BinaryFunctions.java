@@ -57,20 +57,6 @@ public final class BinaryFunctions {
   }
 
   @SqlFunction(
-      value = "get_byte(bytea, integer) -> integer",
-      doc = "The byte at an index, counted from 0.")
-  public static long byteAt(Bytes value, long index) {
-    if (index < 0 || index >= value.length()) {
-      throw SqlError.of(
-          SqlState.ARRAY_SUBSCRIPT_ERROR,
-          "index %d out of valid range, 0..%d",
-          index,
-          value.length() - 1);
-    }
-    return Byte.toUnsignedLong(value.at((int) index));
-  }
-
-  @SqlFunction(
       value = {"md5(text) -> text", "md5(bytea) -> text"},
       fails = NEVER,
       doc = "The MD5 digest, in hexadecimal.")
@@ -181,6 +167,13 @@ public final class BinaryFunctions {
               encoding)
           .causedBy(e);
     }
+  }
+
+  @SqlFunction(
+      value = "convert(bytea, text, text) -> bytea",
+      doc = "From one of those encodings to another.")
+  public static Bytes convert(Bytes value, String source, String target) {
+    return convertTo(convertFrom(value, source).toString(), target);
   }
 
   private static Charset charset(String encoding) {

@@ -4,7 +4,8 @@ import static skein.core.value.Interval.MICROS_PER_DAY;
 import static skein.engine.function.Failure.NEVER;
 import static skein.engine.function.Volatility.STABLE;
 
-import org.jspecify.annotations.Nullable;
+import skein.core.value.Bytes;
+import skein.core.value.Datum;
 import skein.core.value.Interval;
 import skein.engine.time.Dates;
 import skein.engine.time.Intervals;
@@ -220,37 +221,31 @@ public final class DateArithmetic {
   }
 
   @SqlFunction(
-      value = {
-        "overlaps(timestamp, timestamp, timestamp, timestamp) -> boolean",
-        "overlaps(timestamptz, timestamptz, timestamptz, timestamptz) -> boolean",
-        "overlaps(time, time, time, time) -> boolean"
-      },
-      acceptsNulls = true,
-      fails = NEVER,
-      doc = "`(a, b) OVERLAPS (c, d)`: whether two periods, each without its end, share a moment.")
-  public static @Nullable Boolean overlaps(
-      @Nullable Long first, @Nullable Long second, @Nullable Long third, @Nullable Long fourth) {
-    Period left = Period.between(first, second);
-    Period right = Period.between(third, fourth);
-    if (left == null || right == null) {
-      return null;
-    }
-    Period earlier = left.start() < right.start() ? left : right;
-    long laterStart = Math.max(left.start(), right.start());
-    if (earlier.end() != null && laterStart < earlier.end() && earlier.start() < laterStart) {
-      return true;
-    }
-    return (left.end() == null || right.end() == null) ? null : left.start() == right.start();
+      value = "date_add(timestamptz, interval, text) -> timestamptz",
+      doc = "Adds on the wall clock of the named zone.")
+  public static long addInZone(
+      TimeZoneArgument state, long instant, Interval interval, Bytes zone) {
+    return Timestamps.add(instant, interval, state.from(zone));
   }
 
-  private record Period(long start, @Nullable Long end) {
-    static @Nullable Period between(@Nullable Long one, @Nullable Long other) {
-      if (one == null) {
-        return other == null ? null : new Period(other, null);
-      }
-      return other == null
-          ? new Period(one, null)
-          : new Period(Math.min(one, other), Math.max(one, other));
-    }
+  @SqlFunction(
+      value = "date_subtract(timestamptz, interval, text) -> timestamptz",
+      doc = "Subtracts on the wall clock of the named zone.")
+  public static long subtractInZone(
+      TimeZoneArgument state, long instant, Interval interval, Bytes zone) {
+    return addInZone(state, instant, Intervals.negate(interval), zone);
+  }
+
+  @SqlFunction(
+      value = {
+        "isfinite(date) -> boolean",
+        "isfinite(timestamp) -> boolean",
+        "isfinite(timestamptz) -> boolean",
+        "isfinite(interval) -> boolean"
+      },
+      fails = NEVER,
+      doc = "True, since these types have no infinity.")
+  public static boolean isFinite(Datum value) {
+    return true;
   }
 }

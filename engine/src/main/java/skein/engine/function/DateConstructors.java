@@ -79,6 +79,7 @@ public final class DateConstructors {
   @SqlFunction(
       value = "make_date(integer, integer, integer) -> date",
       doc = "From year, month and day; a negative year is BC.")
+  @Parameters("year, month, day")
   public static long makeDate(long year, long month, long day) {
     long properYear = year < 0 ? year + 1 : year;
     if (year == 0 || !Dates.isValid(properYear, month, day)) {
@@ -95,6 +96,7 @@ public final class DateConstructors {
   @SqlFunction(
       value = "make_time(integer, integer, double) -> time",
       doc = "From hour, minute and seconds.")
+  @Parameters("hour, min, sec")
   public static long makeTime(long hour, long minute, double seconds) {
     long time =
         seconds <= 60
@@ -114,6 +116,7 @@ public final class DateConstructors {
   @SqlFunction(
       value = "make_timestamp(integer, integer, integer, integer, integer, double) -> timestamp",
       doc = "From year, month, day, hour, minute and seconds.")
+  @Parameters("year, month, mday, hour, min, sec")
   public static long makeTimestamp(
       long year, long month, long day, long hour, long minute, double seconds) {
     return Timestamps.of(makeDate(year, month, day), makeTime(hour, minute, seconds));
@@ -124,6 +127,7 @@ public final class DateConstructors {
           "make_timestamptz(integer, integer, integer, integer, integer, double) -> timestamptz",
       volatility = STABLE,
       doc = MAKE_INSTANT)
+  @Parameters("year, month, mday, hour, min, sec")
   public static long makeInstant(
       CallSite site, long year, long month, long day, long hour, long minute, double seconds) {
     return TimeZones.toInstant(makeTimestamp(year, month, day, hour, minute, seconds), site.zone());
@@ -133,6 +137,7 @@ public final class DateConstructors {
       value =
           "make_timestamptz(integer, integer, integer, integer, integer, double, text) -> timestamptz",
       doc = MAKE_INSTANT)
+  @Parameters("year, month, mday, hour, min, sec, timezone")
   public static long makeInstantInZone(
       long year, long month, long day, long hour, long minute, double seconds, String zone) {
     long local = makeTimestamp(year, month, day, hour, minute, seconds);
@@ -156,6 +161,7 @@ public final class DateConstructors {
       },
       doc =
           "From `years`, `months`, `weeks`, `days`, `hours`, `mins` and `secs`, each 0 unless given.")
+  @Parameters("years = 0, months = 0, weeks = 0, days = 0, hours = 0, mins = 0, secs = 0")
   public static Interval makeInterval(Datum[] given) {
     var fields = new Datum[7];
     Arrays.setAll(fields, index -> index < given.length ? given[index] : Datum.of(0));

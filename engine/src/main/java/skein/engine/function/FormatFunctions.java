@@ -6,6 +6,7 @@ import static skein.engine.function.Volatility.STABLE;
 
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,8 @@ public final class FormatFunctions {
   private static final String FORMAT_NUMBER = "Formats by a [number template](#templates).";
   private static final Pattern SPECIFIER =
       Pattern.compile("%(?:(?<position>\\d{1,9})\\$)?(?<left>-*)(?<width>\\d{1,9})?(?<type>.?)");
+
+  private static final List<String> SIZE_UNITS = List.of("bytes", "kB", "MB", "GB", "TB", "PB");
 
   private FormatFunctions() {}
 
@@ -84,9 +87,7 @@ public final class FormatFunctions {
       throw SqlError.unsupported("formatting NaN or an infinity by a template");
     }
     // A float is rounded as the binary fraction that it is, and ties go to the even digit.
-    NumberTemplate compiled = state.ofNumbers.from(template);
-    BigDecimal rounded = new BigDecimal(number).setScale(compiled.scale(), RoundingMode.HALF_EVEN);
-    return compiled.format(rounded);
+    return state.ofNumbers.from(template).format(new BigDecimal(number), RoundingMode.HALF_EVEN);
   }
 
   @SqlFunction(
@@ -195,5 +196,19 @@ public final class FormatFunctions {
           throw Errors.invalidParameter("unrecognized format() type specifier \"" + type + "\"")
               .hint("For a single %% use %%%%.");
     };
+  }
+
+  @SqlFunction(
+      value = {"pg_size_pretty(bigint) -> text", "pg_size_pretty(numeric) -> text"},
+      fails = Failure.NEVER,
+      doc = "A number of bytes in the unit that suits it.")
+  public static String formatSize(BigDecimal bytes) {
+    int unit = 0;
+    BigDecimal size = bytes.stripTrailingZeros();
+    while (unit < SIZE_UNITS.size() - 1
+        && size.abs().compareTo(BigDecimal.valueOf(10 * 1024)) >= 0) {
+      size = bytes.divide(BigDecimal.valueOf(1024).pow(++unit), 0, RoundingMode.HALF_UP);
+    }
+    return size.toPlainString() + " " + SIZE_UNITS.get(unit);
   }
 }

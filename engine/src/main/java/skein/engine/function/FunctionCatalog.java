@@ -30,14 +30,19 @@ public final class FunctionCatalog {
           NumericFunctions.class,
           FloatFunctions.class,
           MathFunctions.class,
+          DegreeFunctions.class,
           TextFunctions.class,
+          UnicodeFunctions.class,
           PatternFunctions.class,
           RowCountFunctions.class,
           RegexFunctions.class,
           BinaryFunctions.class,
+          ByteFunctions.class,
           DateArithmetic.class,
+          PeriodFunctions.class,
           DateFieldFunctions.class,
           DateConstructors.class,
+          BucketFunctions.class,
           FormatFunctions.class,
           NumberCasts.class,
           TextCasts.class,
@@ -46,12 +51,19 @@ public final class FunctionCatalog {
           ConstraintFunctions.class,
           GeneralFunctions.class);
 
+  /// Only plans call these, by their ids.
+  private static final List<Class<?>> INTERNAL_FAMILIES =
+      List.of(SummaryFunctions.class, GapfillFunctions.class);
+
   private static final Map<String, Overload> BY_ID = new HashMap<>();
   private static final Map<String, List<Overload>> BY_NAME = new TreeMap<>();
 
   static {
     for (Class<?> family : FAMILIES) {
       new Declarations(family).overloads().forEach(FunctionCatalog::register);
+    }
+    for (Class<?> family : INTERNAL_FAMILIES) {
+      new Declarations(family).overloads().forEach(overload -> BY_ID.put(overload.id(), overload));
     }
     BY_NAME.replaceAll((_, overloads) -> List.copyOf(overloads));
   }

@@ -71,6 +71,22 @@ public final class GeneralFunctions {
   }
 
   @SqlFunction(
+      value = {
+        "random_normal() -> double",
+        "random_normal(double) -> double",
+        "random_normal(double, double) -> double"
+      },
+      volatility = VOLATILE,
+      fails = NEVER,
+      doc =
+          "A number from the normal distribution with a `mean` and a `stddev`, by default 0 and 1.")
+  @Parameters("mean = 0, stddev = 1")
+  public static double randomNormal(Datum[] given) {
+    return (given.length > 0 ? given[0].asDouble() : 0)
+        + (given.length > 1 ? given[1].asDouble() : 1) * ThreadLocalRandom.current().nextGaussian();
+  }
+
+  @SqlFunction(
       value = {"gen_random_uuid() -> uuid", "uuidv4() -> uuid"},
       volatility = VOLATILE,
       fails = NEVER,

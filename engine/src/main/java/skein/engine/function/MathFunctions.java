@@ -28,6 +28,9 @@ public final class MathFunctions {
   /// Whole exponents up to this are computed by multiplying.
   private static final BigDecimal MAX_WHOLE_EXPONENT = BigDecimal.valueOf(1000);
 
+  /// Above this, adding 1 to a double's square changes nothing.
+  private static final double SQUARE_HIDES_ONE = 0x1p28;
+
   private MathFunctions() {}
 
   @SqlFunction(
@@ -292,7 +295,34 @@ public final class MathFunctions {
     return StrictMath.tanh(value);
   }
 
-  private static double inDomain(double argument, double result) {
+  @SqlFunction(
+      value = "asinh(double) -> double",
+      fails = NEVER,
+      doc = "The inverse hyperbolic sine.")
+  public static double asinh(double value) {
+    double size = Math.abs(value);
+    return Math.copySign(
+        size > SQUARE_HIDES_ONE
+            ? StrictMath.log(size) + StrictMath.log(2)
+            : StrictMath.log1p(size + size * size / (1 + Math.sqrt(1 + size * size))),
+        value);
+  }
+
+  @SqlFunction(value = "acosh(double) -> double", doc = "The inverse hyperbolic cosine.")
+  public static double acosh(double value) {
+    double excess = inDomain(value, value < 1 ? Double.NaN : value - 1);
+    return value > SQUARE_HIDES_ONE
+        ? asinh(value)
+        : StrictMath.log1p(excess + Math.sqrt(2 * excess + excess * excess));
+  }
+
+  @SqlFunction(value = "atanh(double) -> double", doc = "The inverse hyperbolic tangent.")
+  public static double atanh(double value) {
+    double size = Math.abs(value);
+    return inDomain(value, Math.copySign(StrictMath.log1p(2 * size / (1 - size)) / 2, value));
+  }
+
+  static double inDomain(double argument, double result) {
     if (Double.isNaN(result) && !Double.isNaN(argument)) {
       throw SqlError.of(SqlState.NUMERIC_VALUE_OUT_OF_RANGE, "input is out of range");
     }

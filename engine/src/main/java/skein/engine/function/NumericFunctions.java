@@ -229,4 +229,49 @@ public final class NumericFunctions {
     }
     return divisor;
   }
+
+  @SqlFunction(
+      value = "gcd(numeric, numeric) -> numeric",
+      rule = TypeRule.SUM,
+      fails = NEVER,
+      doc = "The greatest common divisor.")
+  public static Int128 gcd(Int128 left, Int128 right) {
+    return Int128.of(left.toBigInteger().gcd(right.toBigInteger()));
+  }
+
+  @SqlFunction(
+      value = "lcm(numeric, numeric) -> numeric",
+      rule = TypeRule.MULTIPLE,
+      doc = "The least common multiple.")
+  public static Int128 lcm(Int128 left, Int128 right) {
+    return Decimals.signum(left) == 0
+        ? left
+        : Decimals.abs(
+            Decimals.multiply(Decimals.divide(left, gcd(left, right), RoundingMode.DOWN), right));
+  }
+
+  @SqlFunction(
+      value = "scale(numeric) -> integer",
+      fails = NEVER,
+      doc = "The number of decimals in the value's text.")
+  public static long scale(CallSite site, BigDecimal value) {
+    return site.argumentTypes().getFirst().equals(SqlType.NUMERIC)
+        ? minScale(value)
+        : value.scale();
+  }
+
+  @SqlFunction(
+      value = "min_scale(numeric) -> integer",
+      fails = NEVER,
+      doc = "The number of decimals without trailing zeros.")
+  public static long minScale(BigDecimal value) {
+    return Math.max(value.stripTrailingZeros().scale(), 0);
+  }
+
+  @SqlFunction(
+      value = "trim_scale(numeric) -> numeric",
+      doc = "As a bare `numeric`, whose text has no trailing zeros.")
+  public static BigDecimal trimScale(BigDecimal value) {
+    return value;
+  }
 }

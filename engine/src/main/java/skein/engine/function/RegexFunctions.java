@@ -6,7 +6,9 @@ import com.google.common.base.Strings;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import org.jspecify.annotations.Nullable;
+import skein.core.error.SqlError;
 import skein.core.value.Bytes;
+import skein.core.value.Datum;
 import skein.engine.text.CharacterTypes;
 import skein.engine.text.RegularExpressions;
 
@@ -14,6 +16,8 @@ import skein.engine.text.RegularExpressions;
 public final class RegexFunctions {
   private static final String REPLACE =
       "Replaces the first match, or with the flag `g` all. In the replacement, `\\1` to `\\9` are groups and `\\&` is the match.";
+  private static final String REPLACE_NTH =
+      "`regexp_replace(text, pattern, replacement, start, n, flags)`: replaces the nth match, or with 0 all.";
   private static final String COUNT =
       "`regexp_count(text, pattern, start, flags)`: the number of matches.";
   private static final String SUBSTRING =
@@ -45,6 +49,22 @@ public final class RegexFunctions {
         pattern = prepare(site, wantedFlags);
       }
       return pattern.from(expression);
+    }
+  }
+
+  /// The compiled form of the last pattern of SIMILAR TO, with its escape character.
+  public static final class Similar implements CallState {
+    private String source = "";
+    private Pattern pattern = RegularExpressions.compile(source, "");
+
+    public Similar(CallSite site) {}
+
+    private Pattern compile(String expression) {
+      if (!expression.equals(source)) {
+        pattern = RegularExpressions.compile(expression, "");
+        source = expression;
+      }
+      return pattern;
     }
   }
 
@@ -100,19 +120,61 @@ public final class RegexFunctions {
       doc =
           "`substring(text FROM pattern)`: the first group of the first match, or the match if there is no group.")
   public static @Nullable String firstMatch(Regex regex, String text, Bytes pattern) {
-    Matcher matcher = regex.compile(pattern, "").matcher(text);
+    return firstGroup(regex.compile(pattern, "").matcher(text));
+  }
+
+  @SqlFunction(
+      value = "substring(text, text, text) -> text",
+      doc =
+          "`substring(text SIMILAR pattern ESCAPE character)`: the part between two marks, which are the character and a double quote.")
+  public static @Nullable String markedPart(
+      Similar similar, String text, String pattern, String escape) {
+    return firstGroup(similar.compile(similarToWithEscape(pattern, escape)).matcher(text));
+  }
+
+  private static @Nullable String firstGroup(Matcher matcher) {
     return matcher.find() ? matcher.group(Math.min(1, matcher.groupCount())) : null;
   }
 
   @SqlFunction(value = "regexp_replace(text, text, text, text) -> text", doc = REPLACE)
   public static String replaceWithFlags(
       Regex regex, String text, Bytes pattern, String replacement, String flags) {
-    var matches = new Matches(regex.compile(pattern, flags.replace("g", "")), text, 1);
+    return replaceFromWithFlags(
+        regex, text, pattern, replacement, 1, flags.contains("g") ? 0 : 1, flags);
+  }
+
+  @SqlFunction(value = "regexp_replace(text, text, text, integer) -> text", doc = REPLACE_NTH)
+  public static String replaceFrom(
+      Regex regex, String text, Bytes pattern, String replacement, long start) {
+    return replaceNth(regex, text, pattern, replacement, start, 1);
+  }
+
+  @SqlFunction(
+      value = "regexp_replace(text, text, text, integer, integer) -> text",
+      doc = REPLACE_NTH)
+  public static String replaceNth(
+      Regex regex, String text, Bytes pattern, String replacement, long start, long number) {
+    return replaceFromWithFlags(regex, text, pattern, replacement, start, number, "");
+  }
+
+  @SqlFunction(
+      value = "regexp_replace(text, text, text, integer, integer, text) -> text",
+      doc = REPLACE_NTH)
+  public static String replaceFromWithFlags(
+      Regex regex,
+      String text,
+      Bytes pattern,
+      String replacement,
+      long start,
+      long number,
+      String flags) {
+    requireAtLeast(0, number, "n");
+    var matches = new Matches(regex.compile(pattern, flags.replace("g", "")), text, start);
     var result = new StringBuilder();
     int copied = 0;
-    for (boolean mayReplace = true;
-        mayReplace && matches.next();
-        mayReplace = flags.contains("g")) {
+    for (boolean found = matches.skip(Math.max(number, 1));
+        found;
+        found = number == 0 && matches.next()) {
       result.append(text, copied, matches.current.start());
       appendReplacement(result, replacement, matches.current);
       copied = matches.current.end();
@@ -175,18 +237,10 @@ public final class RegexFunctions {
       doc = SUBSTRING)
   public static @Nullable String groupOfNthMatch(
       Regex regex, String text, Bytes pattern, long start, long number, String flags, long group) {
-    requireAtLeast(1, number, "n");
-    requireAtLeast(0, group, "subexpr");
+
     var matches = new Matches(regex.compile(pattern, flags), text, start);
-    for (long found = 0; found < number; found++) {
-      if (!matches.next()) {
-        return null;
-      }
-    }
-    int groupCount = matches.current.groupCount();
-    return group > Math.max(groupCount, 1)
-        ? null
-        : matches.current.group((int) Math.min(group, groupCount));
+    int found = matches.group(number, group);
+    return found < 0 ? null : matches.current.group(found);
   }
 
   @SqlFunction(
@@ -220,6 +274,32 @@ public final class RegexFunctions {
     return matchFrom(regex, text, pattern, 1);
   }
 
+  @SqlFunction(
+      value = {
+        "regexp_instr(text, text) -> integer",
+        "regexp_instr(text, text, integer) -> integer",
+        "regexp_instr(text, text, integer, integer) -> integer",
+        "regexp_instr(text, text, integer, integer, integer) -> integer",
+        "regexp_instr(text, text, integer, integer, integer, text) -> integer",
+        "regexp_instr(text, text, integer, integer, integer, text, integer) -> integer"
+      },
+      fails = ON_BAD_PATTERN,
+      doc =
+          "`regexp_instr(text, pattern, start, n, end, flags, group)`: the position of the nth match, or with `end` 1 the position after it; 0 if there is none.")
+  public static long position(Regex regex, String text, Bytes pattern, Datum[] given) {
+    Datum[] options = {Datum.of(1), Datum.of(1), Datum.of(0), Bytes.EMPTY, Datum.of(0)};
+    System.arraycopy(given, 0, options, 0, given.length);
+    long end = options[2].asLong();
+    if (end != 0 && end != 1) {
+      throw invalid("endoption", end);
+    }
+    var matches =
+        new Matches(regex.compile(pattern, options[3].toString()), text, options[0].asLong());
+    int group = matches.group(options[1].asLong(), options[4].asLong());
+    int at = group < 0 ? -1 : end == 0 ? matches.current.start(group) : matches.current.end(group);
+    return at < 0 ? 0 : text.codePointCount(0, at) + 1L;
+  }
+
   @SqlFunction(value = "similar_to_escape(text, text) -> text", doc = SIMILAR)
   public static String similarToWithEscape(String pattern, String escape) {
     return RegularExpressions.ofSimilarTo(pattern, escape);
@@ -232,8 +312,12 @@ public final class RegexFunctions {
 
   private static void requireAtLeast(long min, long value, String parameter) {
     if (value < min) {
-      throw Errors.invalidParameter("invalid value for parameter \"" + parameter + "\": " + value);
+      throw invalid(parameter, value);
     }
+  }
+
+  private static SqlError invalid(String parameter, long value) {
+    return Errors.invalidParameter("invalid value for parameter \"" + parameter + "\": " + value);
   }
 
   /// The matches from a character position on. After an empty one the search moves on by a whole
@@ -251,6 +335,25 @@ public final class RegexFunctions {
           start - 1 > text.codePointCount(0, text.length())
               ? Integer.MAX_VALUE
               : text.offsetByCodePoints(0, (int) start - 1);
+    }
+
+    /// Moves on by `count` matches, if there are so many.
+    boolean skip(long count) {
+      long found = 0;
+      while (found < count && next()) {
+        found++;
+      }
+      return found == count;
+    }
+
+    /// Moves to the match with a number, and returns the index there of a group, or -1 if either is
+    /// lacking. In a pattern without groups, 1 is the whole match.
+    int group(long number, long group) {
+      requireAtLeast(1, number, "n");
+      requireAtLeast(0, group, "subexpr");
+      return skip(number) && group <= Math.max(current.groupCount(), 1)
+          ? (int) Math.min(group, current.groupCount())
+          : -1;
     }
 
     boolean next() {

@@ -6,13 +6,13 @@ import skein.core.error.SqlState;
 import skein.core.value.Bytes;
 
 /// Builds a text or bytea result, and refuses one that is too long before allocating it.
-final class TextBuilder {
+public final class TextBuilder {
   static final int MAX_BYTES = 256 << 20;
 
   private byte[] data = Bytes.EMPTY.data();
   private int size;
 
-  TextBuilder(long expectedBytes) {
+  public TextBuilder(long expectedBytes) {
     reserve(expectedBytes);
   }
 
@@ -25,7 +25,7 @@ final class TextBuilder {
     }
   }
 
-  void append(Bytes text) {
+  public void append(Bytes text) {
     append(text.data(), text.start(), text.end());
   }
 
@@ -42,7 +42,7 @@ final class TextBuilder {
     }
   }
 
-  Bytes build() {
+  public Bytes build() {
     return new Bytes(data, 0, size);
   }
 

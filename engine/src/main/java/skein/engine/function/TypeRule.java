@@ -14,6 +14,8 @@ public enum TypeRule {
   SAME,
   /// The arguments are first brought to the larger of their scales, which the result has too.
   SUM,
+  /// As [#SUM], with as many digits as a numeric can have.
+  MULTIPLE,
   /// The scales add up, as far as digits remain for the whole part.
   PRODUCT,
   /// At least [SqlType#FREE_SCALE].
@@ -27,7 +29,7 @@ public enum TypeRule {
 
   /// The types that the arguments must be cast to, given that they have the right kinds.
   List<SqlType> argumentTypes(List<SqlType> arguments) {
-    if (this != SUM) {
+    if (this != SUM && this != MULTIPLE) {
       return arguments;
     }
     int scale = NumericTypes.common(arguments.get(0), arguments.get(1)).scale();
@@ -39,6 +41,10 @@ public enum TypeRule {
       case DECLARED -> SqlType.of(declared);
       case SAME -> arguments.getFirst();
       case SUM -> NumericTypes.sum(arguments.get(0), arguments.get(1));
+      case MULTIPLE ->
+          arguments.contains(SqlType.NUMERIC)
+              ? SqlType.NUMERIC
+              : SqlType.numeric(SqlType.MAX_NUMERIC_DIGITS, arguments.getFirst().scale());
       case PRODUCT -> NumericTypes.product(arguments.get(0), arguments.get(1));
       case QUOTIENT -> NumericTypes.quotient(arguments.get(0), arguments.get(1));
       case ROUNDED -> {

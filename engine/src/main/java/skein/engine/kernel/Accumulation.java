@@ -2,6 +2,7 @@ package skein.engine.kernel;
 
 import java.util.ArrayList;
 import java.util.List;
+import skein.core.plan.AggregateCall;
 import skein.core.plan.Expr;
 import skein.engine.pipeline.QueryContext;
 import skein.engine.state.GroupStates;
@@ -14,8 +15,12 @@ public final class Accumulation {
   private record Stage(AccumulateLoop loop, Shape shape) {}
 
   private final List<Stage> stages = new ArrayList<>();
+  private final List<AggregateCall> summaries;
+  private final List<Projection> summarized;
 
   public Accumulation(StateLayout layout, QueryContext context) {
+    summaries = layout.summaries();
+    summarized = summaries.stream().map(call -> new Projection(call.arguments(), context)).toList();
     List<List<StateLayout.Word>> runs = Kernels.split(layout.words(), StateLayout.Word::argument);
     int firstWord = StateLayout.FIRST_FOLD_WORD;
     for (List<StateLayout.Word> run :
@@ -32,22 +37,30 @@ public final class Accumulation {
   }
 
   public Accumulator open() {
-    return new Accumulator(
-        stages.stream().map(stage -> new KernelRunner(stage.loop(), stage.shape())).toList());
+    return new Accumulator();
   }
 
   /// One worker's use of an accumulation.
-  public static final class Accumulator {
-    private final List<KernelRunner> runners;
+  public final class Accumulator {
+    private final List<KernelRunner> runners =
+        stages.stream().map(stage -> new KernelRunner(stage.loop(), stage.shape())).toList();
+    private final List<Projection.Projector> projectors =
+        summarized.stream().map(Projection::open).toList();
 
-    private Accumulator(List<KernelRunner> runners) {
-      this.runners = runners;
-    }
+    private Accumulator() {}
 
     /// Folds each row into the state of the group that `groups` names for it.
     public void accumulate(Batch batch, int[] groups, GroupStates states) {
       for (KernelRunner runner : runners) {
         runner.run(batch, states, groups);
+      }
+      for (int index = 0; index < projectors.size(); index++) {
+        Batch arguments = projectors.get(index).project(batch);
+        if (summaries.get(index).takesStates()) {
+          states.summaries(index).addStates(arguments, groups);
+        } else {
+          states.summaries(index).add(arguments, groups);
+        }
       }
     }
   }

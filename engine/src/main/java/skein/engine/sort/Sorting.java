@@ -11,6 +11,7 @@ import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.BatchSource;
 import skein.engine.pipeline.QueryContext;
 import skein.engine.pipeline.RangeSource;
+import skein.engine.spill.Allowance;
 import skein.engine.spill.HeldRows;
 import skein.engine.vector.Batch;
 import skein.engine.vector.BatchBuffer;
@@ -35,13 +36,21 @@ public final class Sorting implements AutoCloseable {
   private final QueryContext context;
   private final HeldRows held;
   private final SortedRuns runs;
+  private @Nullable Batch unsorted;
 
   public Sorting(PlanNode.Sort sort, QueryContext context) {
+    this(sort, context, 1);
+  }
+
+  /// @param peers how many sorts take rows side by side, this one among them
+  public Sorting(PlanNode.Sort sort, QueryContext context, int peers) {
     this.types = sort.types();
     this.keys = sort.keys();
     this.limit = Objects.requireNonNullElse(sort.limit(), Long.MAX_VALUE);
     this.context = context;
-    this.held = new HeldRows(types, RowSorter.SCRATCH_BYTES_PER_ROW, context, 0);
+    this.held =
+        new HeldRows(
+            types, RowSorter.SCRATCH_BYTES_PER_ROW, context, new Allowance(context, 0, peers));
     this.runs = new SortedRuns(types, keys, context);
   }
 
@@ -57,6 +66,14 @@ public final class Sorting implements AutoCloseable {
     return true;
   }
 
+  /// All rows as they came, or null if some are on disk. [#output] can still be called afterwards.
+  public @Nullable Batch unsorted() {
+    if (unsorted == null && runs.isEmpty()) {
+      unsorted = held.take();
+    }
+    return unsorted;
+  }
+
   /// Called once, after the last writer has finished.
   public BatchSource output() {
     if (runs.isEmpty()) {
@@ -68,7 +85,7 @@ public final class Sorting implements AutoCloseable {
   }
 
   private BatchSource sortHeldRows() {
-    Batch rows = held.take();
+    Batch rows = unsorted == null ? held.take() : unsorted;
     int[] order = RowSorter.order(rows, types, keys, context.cancellation());
     var buffer = new BatchBuffer();
     var numbers = new VectorBuffer();

@@ -14,8 +14,15 @@ public final class Allowance implements AutoCloseable {
   private final MemoryAccount.Reservation reservation;
   private final long floorBytes;
   private final long ceilingBytes;
+  private final int peers;
 
   public Allowance(QueryContext context, int round) {
+    this(context, round, 1);
+  }
+
+  /// @param peers how many structures like this one grow side by side; they share the two thirds
+  public Allowance(QueryContext context, int round, int peers) {
+    this.peers = peers;
     reservation = context.memory().reservation();
     floorBytes =
         Math.min(MAX_FLOOR_BYTES, context.memory().budget().limitBytes() / FLOORS_PER_BUDGET);
@@ -36,7 +43,7 @@ public final class Allowance implements AutoCloseable {
       require(bytes);
       return true;
     }
-    return reservation.tryResize(bytes, bytes / 2);
+    return reservation.tryResize(bytes, bytes / 2 * peers);
   }
 
   /// Charges `bytes` in all, or fails with 53200.

@@ -32,10 +32,15 @@ public final class HeldRows {
 
   /// @param scratchBytesPerRow what the operator needs beside the rows
   public HeldRows(List<SqlType> types, int scratchBytesPerRow, QueryContext context, int round) {
+    this(types, scratchBytesPerRow, context, new Allowance(context, round));
+  }
+
+  public HeldRows(
+      List<SqlType> types, int scratchBytesPerRow, QueryContext context, Allowance allowance) {
     this.types = types;
     this.scratchBytesPerRow = scratchBytesPerRow;
     this.context = context;
-    this.allowance = new Allowance(context, round);
+    this.allowance = allowance;
   }
 
   /// Keeps a copy of `batch`.

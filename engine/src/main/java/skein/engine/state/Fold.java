@@ -22,7 +22,8 @@ public enum Fold {
   MIN("min", Long.MAX_VALUE),
   MAX("max", Long.MIN_VALUE),
   BIT_AND("bitAnd", -1),
-  BIT_OR("bitOr", 0);
+  BIT_OR("bitOr", 0),
+  BIT_XOR("bitXor", 0);
 
   private final String method;
   private final long identity;
@@ -47,6 +48,8 @@ public enum Fold {
       case MAX, ANY_VALUE -> MAX;
       case BIT_AND -> BIT_AND;
       case BIT_OR -> BIT_OR;
+      case BIT_XOR -> BIT_XOR;
+      default -> throw new IllegalArgumentException(call.kind() + " is not folded into a word");
     };
   }
 
@@ -66,6 +69,7 @@ public enum Fold {
       case MIN -> min(words, at, valueOf(word));
       case MAX -> max(words, at, valueOf(word));
       case BIT_AND, BIT_OR -> words[at] |= word;
+      case BIT_XOR -> bitXor(words, at, word);
       case COUNT, SUM_BIGINT, SUM_NUMERIC, SUM_INTERVAL -> sumBigint(words, at, word);
     }
   }
@@ -122,8 +126,12 @@ public enum Fold {
     words[at] |= value;
   }
 
+  public static void bitXor(long[] words, int at, long value) {
+    words[at] ^= value;
+  }
+
   /// Makes the bits of doubles order as longs, and undoes that.
-  static long flipNegative(long bits) {
+  public static long flipNegative(long bits) {
     return bits ^ ((bits >> 63) >>> 1);
   }
 

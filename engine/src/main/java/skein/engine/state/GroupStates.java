@@ -7,6 +7,7 @@ import skein.core.error.SqlState;
 import skein.core.value.Bytes;
 import skein.core.value.Datum;
 import skein.core.value.Int128;
+import skein.engine.summary.Summaries;
 
 /// The states of a growing number of groups. One thread changes it, and any may then read it.
 public final class GroupStates {
@@ -15,6 +16,7 @@ public final class GroupStates {
 
   private final StateLayout layout;
   private final int width;
+  private final Summaries[] summaries;
   private long[] words = {};
 
   /// For each word, the rows whose argument was NULL.
@@ -29,6 +31,7 @@ public final class GroupStates {
   public GroupStates(StateLayout layout) {
     this.layout = layout;
     this.width = layout.wordsPerGroup();
+    this.summaries = layout.summaries().stream().map(Summaries::of).toArray(Summaries[]::new);
   }
 
   public void ensureGroups(int count) {
@@ -44,12 +47,24 @@ public final class GroupStates {
     skips = skips == null ? null : Arrays.copyOf(skips, length);
     carries = carries == null ? null : Arrays.copyOf(carries, length);
     objects = objects == null ? null : Arrays.copyOf(objects, length);
+    for (Summaries each : summaries) {
+      each.grow(length / width);
+    }
   }
 
   public long sizeBytes() {
     long arrays =
         1L + (skips == null ? 0 : 1) + (carries == null ? 0 : 1) + (objects == null ? 0 : 1);
-    return arrays * Long.BYTES * words.length + objectBytes;
+    long bytes = arrays * Long.BYTES * words.length + objectBytes;
+    for (Summaries each : summaries) {
+      bytes += each.sizeBytes();
+    }
+    return bytes;
+  }
+
+  /// The states of one of [StateLayout#summaries].
+  public Summaries summaries(int index) {
+    return summaries[index];
   }
 
   public long[] words() {
@@ -118,6 +133,11 @@ public final class GroupStates {
         mergeWord(fold, other, from[i] * width + word, to[i] * width + word);
       }
     }
+    for (int index = 0; index < summaries.length; index++) {
+      for (int i = 0; i < count; i++) {
+        summaries[index].merge(other.summaries[index], from[i], to[i]);
+      }
+    }
   }
 
   /// Folds one of `other`'s groups into one here.
@@ -126,6 +146,9 @@ public final class GroupStates {
     for (int word = StateLayout.FIRST_FOLD_WORD; word < width; word++) {
       mergeWord(layout.word(word).fold(), other, from * width + word, to * width + word);
     }
+    for (int index = 0; index < summaries.length; index++) {
+      summaries[index].merge(other.summaries[index], from, to);
+    }
   }
 
   /// Makes the first `count` groups exist, and be without rows.
@@ -133,6 +156,9 @@ public final class GroupStates {
     ensureGroups(count);
     int end = count * width;
     Arrays.fill(words, 0, end, 0);
+    for (Summaries each : summaries) {
+      each.clear(count);
+    }
     if (skips != null) {
       Arrays.fill(skips, 0, end, 0);
     }

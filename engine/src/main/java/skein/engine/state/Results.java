@@ -8,6 +8,7 @@ import skein.core.type.TypeKind;
 import skein.core.value.Datum;
 import skein.core.value.Int128;
 import skein.engine.decimal.Decimals;
+import skein.engine.summary.Summaries;
 import skein.engine.vector.FixedVector;
 import skein.engine.vector.Vector;
 import skein.engine.vector.VectorBuilder;
@@ -29,6 +30,9 @@ public final class Results {
   private static Vector column(GroupStates states, int index, int first, int count) {
     StateLayout layout = states.layout();
     AggregateCall call = layout.calls().get(index);
+    if (call.kind().family() == AggregateCall.Family.SUMMARY) {
+      return summaries(states.summaries(layout.summaries().indexOf(call)), first, count);
+    }
     int width = layout.wordsPerGroup();
     int word = layout.wordOf(index);
     long[] words = states.words();
@@ -62,6 +66,14 @@ public final class Results {
       }
     }
     return values.build();
+  }
+
+  private static Vector summaries(Summaries summaries, int first, int count) {
+    var states = new VectorBuilder(SqlType.BYTEA, count);
+    for (int group = first; group < first + count; group++) {
+      states.append(summaries.state(group));
+    }
+    return states.build();
   }
 
   private static Datum value(GroupStates states, Fold fold, SqlType type, int at, long rows) {

@@ -21,15 +21,22 @@ public final class StateLayout {
   private final List<AggregateCall> calls;
   private final List<Word> words = new ArrayList<>();
   private final int[] wordOfCall;
+  private final List<AggregateCall> summaries;
 
   /// @param isShareable whether two uses of an argument are sure to have the same value
   public StateLayout(List<AggregateCall> calls, Predicate<Expr> isShareable) {
     this.calls = calls;
+    this.summaries =
+        calls.stream()
+            .filter(call -> call.kind().family() == AggregateCall.Family.SUMMARY)
+            .toList();
     this.wordOfCall = new int[calls.size()];
     for (boolean counts : new boolean[] {false, true}) {
       for (int index = 0; index < calls.size(); index++) {
         AggregateCall call = calls.get(index);
-        if (call.argument() != null && counts == (call.kind() == AggregateCall.Kind.COUNT)) {
+        if (call.kind().family() == AggregateCall.Family.FOLD
+            && call.argument() != null
+            && counts == (call.kind() == AggregateCall.Kind.COUNT)) {
           var word = new Word(Fold.of(call), call.argument());
           wordOfCall[index] = FIRST_FOLD_WORD + place(word, isShareable.test(word.argument()));
         }
@@ -52,6 +59,11 @@ public final class StateLayout {
   /// The words from [#FIRST_FOLD_WORD] on.
   public List<Word> words() {
     return words;
+  }
+
+  /// The calls whose states are kept beside the words.
+  public List<AggregateCall> summaries() {
+    return summaries;
   }
 
   public int wordsPerGroup() {

@@ -65,7 +65,7 @@ final class DateTimeFields {
       case "infinity", "+infinity", "-infinity" ->
           throw SqlError.unsupported("an infinite date or timestamp");
       case "now", "today", "tomorrow", "yesterday" ->
-          throw SqlError.unsupported("the date or time '" + text + "'")
+          throw SqlError.unsupported("the date or time '" + text + "' other than as a literal")
               .hint("Use now() or current_date.");
       default -> text;
     };

@@ -7,6 +7,7 @@ import com.google.common.collect.Iterables;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -21,7 +22,9 @@ import skein.core.type.SqlType;
 public final class NumberTemplate {
   private static final Pattern ITEM =
       Pattern.compile("(?is)\"([^\"]*)\"?|FM|MI|PL|SG|PR|TH|RN|EEEE|.");
-  private static final List<String> UNSUPPORTED = List.of("TH", "RN", "EEEE", "V", "B", "C");
+  private static final List<String> UNSUPPORTED = List.of("B", "C");
+
+  private static final int ROMAN_WIDTH = 15;
 
   private enum Kind {
     DIGIT,
@@ -32,6 +35,10 @@ public final class NumberTemplate {
     PLUS,
     SIGN,
     BRACKET,
+    ORDINAL,
+    ROMAN,
+    EXPONENT,
+    SHIFT,
     LITERAL
   }
 
@@ -44,17 +51,24 @@ public final class NumberTemplate {
   private boolean isPadded = true;
   private boolean hasLeadingSign;
 
+  /// The places after a `V`, by which the number is shifted.
+  private int shift;
+
   public NumberTemplate(String template) {
     for (Matcher item = ITEM.matcher(template); item.find(); ) {
       String pattern = item.group().toUpperCase(Locale.ROOT);
       if (UNSUPPORTED.contains(pattern)) {
         throw SqlError.unsupported("the number template pattern " + pattern);
       }
+      if (kinds.contains(Kind.EXPONENT)) {
+        throw SqlError.of(SqlState.SYNTAX_ERROR, "\"EEEE\" must be the last pattern used");
+      }
       switch (pattern) {
         case "FM" -> isPadded = false;
         case "9", "0" -> {
           (kinds.contains(Kind.POINT) ? decimalPlaces : wholePlaces).append(pattern);
           add(Kind.DIGIT, pattern);
+          shift += kinds.contains(Kind.SHIFT) ? 1 : 0;
         }
         case ".", "D" -> addOnce(Kind.POINT, ".");
         case ",", "G" -> add(Kind.SEPARATOR, ",");
@@ -66,9 +80,22 @@ public final class NumberTemplate {
         case "PL" -> add(Kind.PLUS, pattern);
         case "SG" -> add(Kind.SIGN, pattern);
         case "PR" -> add(Kind.BRACKET, pattern);
+        case "TH" -> add(Kind.ORDINAL, item.group());
+        case "RN" -> add(Kind.ROMAN, item.group());
+        case "EEEE" -> add(Kind.EXPONENT, "");
+        case "V" -> add(Kind.SHIFT, "");
         case "L" -> add(Kind.LITERAL, " ");
         default -> add(Kind.LITERAL, item.group(1) == null ? item.group() : item.group(1));
       }
+    }
+    if (kinds.contains(Kind.SHIFT) && kinds.contains(Kind.POINT)) {
+      throw SqlError.of(SqlState.SYNTAX_ERROR, "cannot use \"V\" and decimal point together");
+    }
+    if (kinds.contains(Kind.EXPONENT)
+        && !(isPadded
+            && EnumSet.of(Kind.DIGIT, Kind.POINT, Kind.SEPARATOR, Kind.LITERAL, Kind.EXPONENT)
+                .containsAll(kinds))) {
+      throw SqlError.of(SqlState.SYNTAX_ERROR, "\"EEEE\" is incompatible with other formats");
     }
   }
 
@@ -85,12 +112,19 @@ public final class NumberTemplate {
   }
 
   /// The number of digits after the point.
-  public int scale() {
+  private int scale() {
     return decimalPlaces.length();
   }
 
   public String format(BigDecimal number) {
-    BigDecimal rounded = number.setScale(scale(), RoundingMode.HALF_UP);
+    return format(number, RoundingMode.HALF_UP);
+  }
+
+  public String format(BigDecimal number, RoundingMode rounding) {
+    if (kinds.contains(Kind.EXPONENT)) {
+      return Numerals.scientific(number, scale(), rounding);
+    }
+    BigDecimal rounded = number.movePointRight(shift).setScale(scale(), rounding);
     boolean isNegative = rounded.signum() < 0;
     String digits = digits(rounded.abs());
     String blank = isPadded ? " " : "";
@@ -106,7 +140,14 @@ public final class NumberTemplate {
       }
       switch (item.kind()) {
         case DIGIT -> out.append(isShown ? digits.substring(place, place + 1) : blank);
-        case POINT, LITERAL -> out.append(item.text());
+        case POINT, LITERAL, EXPONENT, SHIFT -> out.append(item.text());
+        case ROMAN -> out.append(roman(number.setScale(0, rounding), item.text()));
+        case ORDINAL ->
+            out.append(
+                isNegative || digits.startsWith("#") || kinds.contains(Kind.POINT)
+                    ? ""
+                    : Numerals.ordinalSuffix(
+                        rounded.remainder(BigDecimal.valueOf(100)).longValue(), item.text()));
         case SEPARATOR -> out.append(hasBegun ? item.text() : blank);
         case ANCHORED_SIGN -> out.append(hasLeadingSign ? "" : isNegative ? "-" : "+");
         case MINUS -> out.append(isNegative ? "-" : blank);
@@ -117,6 +158,15 @@ public final class NumberTemplate {
       place += item.kind() == Kind.DIGIT ? 1 : 0;
     }
     return out.toString();
+  }
+
+  private String roman(BigDecimal whole, String pattern) {
+    if (whole.signum() <= 0 || whole.compareTo(BigDecimal.valueOf(Numerals.MAX_ROMAN)) > 0) {
+      return "#".repeat(ROMAN_WIDTH);
+    }
+    String numeral =
+        Strings.padStart(Numerals.roman(whole.intValue()), isPadded ? ROMAN_WIDTH : 0, ' ');
+    return pattern.equals("RN") ? numeral : numeral.toLowerCase(Locale.ROOT);
   }
 
   /// One character for each place: a digit, a blank for a zero that is not shown, or `#` if the
@@ -157,6 +207,9 @@ public final class NumberTemplate {
   /// Reads as many digits as the template has places for, and skips whatever else is not a sign or
   /// the point.
   public BigDecimal parse(String text) {
+    if (!Collections.disjoint(kinds, EnumSet.of(Kind.ROMAN, Kind.EXPONENT, Kind.SHIFT))) {
+      throw SqlError.unsupported("reading the number template patterns RN, EEEE and V");
+    }
     int point = kinds.contains(Kind.POINT) ? text.indexOf('.') : -1;
     CharMatcher isDigit = CharMatcher.inRange('0', '9');
     String whole =

@@ -3,7 +3,9 @@ package skein.engine.text;
 import com.google.common.base.Strings;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import skein.core.error.SqlError;
@@ -226,12 +228,15 @@ public final class RegularExpressions {
     var result = new StringBuilder("^(?:");
     boolean isEscaped = false;
     int brackets = 0;
+    int marks = 0;
+    var quantifierEnds = new ArrayList<Integer>();
     for (int character : pattern.codePoints().toArray()) {
       if (isEscaped) {
-        if (character == '"') {
-          throw SqlError.unsupported("marking a part of a SIMILAR pattern");
+        if (character == '"' && brackets == 0) {
+          mark(result, ++marks, quantifierEnds);
+        } else {
+          result.append('\\').appendCodePoint(character);
         }
-        result.append('\\').appendCodePoint(character);
         isEscaped = false;
       } else if (character == escapeCharacter) {
         isEscaped = true;
@@ -249,9 +254,27 @@ public final class RegularExpressions {
               case '\\', '.', '^', '$' -> "\\" + (char) character;
               default -> Character.toString(character);
             });
+        if ("%*+?}".indexOf(character) >= 0) {
+          quantifierEnds.add(result.length());
+        }
       }
     }
     return result.append(")$").toString();
+  }
+
+  /// The part between two marks is a group, and the part before them matches as little as it can.
+  private static void mark(StringBuilder expression, int number, List<Integer> quantifierEnds) {
+    switch (number) {
+      case 1 -> {
+        quantifierEnds.reversed().forEach(end -> expression.insert(end, "?"));
+        expression.append(")(");
+      }
+      case 2 -> expression.append(")(?:");
+      default ->
+          throw SqlError.of(
+              SqlState.INVALID_USE_OF_ESCAPE_CHARACTER,
+              "SQL regular expression may not contain more than two escape-double-quote separators");
+    }
   }
 
   private static SqlError invalid(String reason) {

@@ -27,8 +27,6 @@ import skein.engine.time.Timestamps;
 
 /// Fills a [DateTemplate] from a timestamp or an interval.
 final class TemplateWriter {
-  private static final List<String> ROMAN_MONTHS =
-      List.of("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii");
   private static final DateTimeFormatter ZONE_NAME = DateTimeFormatter.ofPattern("z", Locale.US);
 
   private final long timestamp;
@@ -73,7 +71,8 @@ final class TemplateWriter {
           writeName(placeholder, monthName().substring(0, CalendarNames.ABBREVIATION_LENGTH));
       case DAY -> writeName(placeholder, dayName());
       case DY -> writeName(placeholder, dayName().substring(0, CalendarNames.ABBREVIATION_LENGTH));
-      case RM -> writeName(placeholder, ROMAN_MONTHS.get(Dates.month(date()) - 1));
+      case RM ->
+          writeName(placeholder, Numerals.roman(Dates.month(date())).toLowerCase(Locale.ROOT));
       case TZ -> writeName(placeholder, zoneName().toLowerCase(Locale.ROOT));
       case OF -> DateTimeText.appendOffset(out, offsetSeconds() / 60 * 60);
       case TZH ->
@@ -123,10 +122,7 @@ final class TemplateWriter {
         Math.abs(number),
         isPadded ? placeholder.field().width : 0);
     if (!placeholder.suffix().isEmpty()) {
-      long last = Math.abs(number) % 100 / 10 == 1 ? 0 : Math.abs(number) % 10;
-      out.append(
-          inCaseOf(
-              placeholder.suffix(), last == 1 ? "st" : last == 2 ? "nd" : last == 3 ? "rd" : "th"));
+      out.append(Numerals.ordinalSuffix(number, placeholder.suffix()));
     }
   }
 

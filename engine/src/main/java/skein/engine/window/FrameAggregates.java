@@ -1,12 +1,9 @@
 package skein.engine.window;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import skein.core.plan.AggregateCall;
-import skein.core.plan.Expr;
 import skein.core.plan.PlanNode;
 import skein.core.plan.WindowCall;
 import skein.core.type.SqlType;
@@ -27,12 +24,7 @@ final class FrameAggregates implements WindowFunction {
     List<SqlType> types = plan.input().types();
     var aggregates = new ArrayList<AggregateCall>();
     for (WindowCall call : calls) {
-      List<Integer> columns = call.arguments();
-      Expr argument =
-          columns.isEmpty()
-              ? null
-              : new Expr.Input(columns.getFirst(), types.get(columns.getFirst()));
-      aggregates.add(new AggregateCall(requireNonNull(call.aggregate()), argument, call.type()));
+      aggregates.add(call.asAggregate(types));
     }
     var layout = new StateLayout(aggregates, _ -> true);
     var accumulation = new Accumulation(layout, context);

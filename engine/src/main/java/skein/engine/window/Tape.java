@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import skein.core.value.Datum;
 import skein.engine.pipeline.BatchSource;
 import skein.engine.pipeline.Cancellation;
 import skein.engine.pipeline.QueryContext;
@@ -20,12 +21,12 @@ import skein.engine.vector.VectorBuilder;
 
 /// Sorted rows by position, read from their source as far as cursors ask. Pages that outgrow memory
 /// go to disk. For one thread.
-final class Tape implements AutoCloseable {
+public final class Tape implements AutoCloseable {
   /// How a row differs from the one before it.
   static final int PEER = 0;
 
   static final int NEW_GROUP = 1;
-  static final int NEW_PARTITION = 2;
+  public static final int NEW_PARTITION = 2;
 
   /// Some rows, in memory or on disk. A last column tells how each differs from the one before.
   private record Page(
@@ -43,7 +44,7 @@ final class Tape implements AutoCloseable {
   private long length;
   private boolean hasEnded;
 
-  Tape(BatchSource sorted, RowOrder partitions, RowOrder peers, QueryContext context) {
+  public Tape(BatchSource sorted, RowOrder partitions, RowOrder peers, QueryContext context) {
     this.source = sorted.open();
     this.partitions = partitions;
     this.peers = peers;
@@ -52,7 +53,7 @@ final class Tape implements AutoCloseable {
     this.file = new SpillFile(context);
   }
 
-  boolean has(long row) {
+  public boolean has(long row) {
     while (row >= length && !hasEnded) {
       Batch next = source.next();
       hasEnded = next == null;
@@ -91,13 +92,13 @@ final class Tape implements AutoCloseable {
   }
 
   /// No cursor will go before `row` again.
-  void forgetBefore(long row) {
+  public void forgetBefore(long row) {
     while (!pages.isEmpty() && pages.firstEntry().getValue().end() <= row) {
       heldBytes -= pages.pollFirstEntry().getValue().bytes();
     }
   }
 
-  Cursor cursor() {
+  public Cursor cursor() {
     return new Cursor();
   }
 
@@ -108,13 +109,13 @@ final class Tape implements AutoCloseable {
   }
 
   /// Holds the page of the row that it was last asked for.
-  final class Cursor {
+  public final class Cursor {
     private Batch page = new Batch(0, List.of());
     private long[] steps = {};
     private long first;
 
     /// Moves to a row that exists, and returns its number in the [#page].
-    int seek(long row) {
+    public int seek(long row) {
       if (row < first || row >= first + page.rowCount()) {
         Turns.giveWay(cancellation);
         Map.Entry<Long, Page> entry = requireNonNull(pages.floorEntry(row));
@@ -126,13 +127,13 @@ final class Tape implements AutoCloseable {
       return (int) (row - first);
     }
 
-    Batch page() {
+    public Batch page() {
       return page;
     }
 
     /// The first row after `row` that differs from the one before it by at least `step`, or the
     /// tape's end.
-    long nextBreak(long row, int step) {
+    public long nextBreak(long row, int step) {
       long next = row + 1;
       while (has(next)) {
         int index = seek(next);
@@ -148,6 +149,11 @@ final class Tape implements AutoCloseable {
     void copy(long row, int column, VectorBuilder into) {
       int index = seek(row);
       into.append(page.column(column), index, index + 1);
+    }
+
+    public @Nullable Datum value(long row, int column) {
+      int index = seek(row);
+      return page.column(column).get(index);
     }
 
     /// A row's value of an integer column.

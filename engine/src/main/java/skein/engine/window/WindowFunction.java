@@ -12,6 +12,14 @@ interface WindowFunction {
   /// @param index the row's number in the page
   void compute(Place place, int index);
 
+  /// Whether the values so far are so large that the page should end here.
+  default boolean isFull() {
+    return false;
+  }
+
+  /// Returns its memory. It may be called more than once.
+  default void release() {}
+
   /// One for each call.
   List<Vector> results(int rowCount);
 }

@@ -11,6 +11,8 @@ import skein.core.plan.WindowCall;
 import skein.engine.pipeline.BatchSource;
 import skein.engine.pipeline.QueryContext;
 import skein.engine.vector.Batch;
+import skein.engine.vector.BatchBuffer;
+import skein.engine.vector.Rows;
 import skein.engine.vector.Vector;
 
 /// Reads a tape a page at a time, and appends the values of a window's calls.
@@ -22,6 +24,7 @@ final class WindowPass implements BatchSource {
   private final Tape.Cursor cursor;
   private final Place place;
   private final List<Part> parts = new ArrayList<>();
+  private final BatchBuffer buffer = new BatchBuffer();
   private final int inputWidth;
   private final int width;
 
@@ -34,7 +37,9 @@ final class WindowPass implements BatchSource {
     var aggregates = new LinkedHashMap<WindowCall.Frame, List<Integer>>();
     for (int position = 0; position < plan.calls().size(); position++) {
       WindowCall call = plan.calls().get(position);
-      if (call.kind() == WindowCall.Kind.AGGREGATE) {
+      if (call.aggregate() != null && call.aggregate().collects()) {
+        parts.add(new Part(new FrameCollector(call, tape, plan, context), List.of(position)));
+      } else if (call.kind() == WindowCall.Kind.AGGREGATE) {
         aggregates.computeIfAbsent(call.frame(), _ -> new ArrayList<>()).add(position);
       } else {
         parts.add(new Part(new PositionalFunction(call, tape, plan), List.of(position)));
@@ -56,24 +61,34 @@ final class WindowPass implements BatchSource {
     return () -> tape.has(place.row() + 1) ? nextPage() : null;
   }
 
+  @Override
+  public void close() {
+    parts.forEach(part -> part.function().release());
+  }
+
   private Batch nextPage() {
     tape.forgetBefore(place.partitionStart());
-    var _ = cursor.seek(place.row() + 1);
-    int rowCount = cursor.page().rowCount();
-    parts.forEach(part -> part.function().startPage(rowCount));
-    for (int index = 0; index < rowCount; index++) {
+    int first = cursor.seek(place.row() + 1);
+    int rest = cursor.page().rowCount() - first;
+    parts.forEach(part -> part.function().startPage(rest));
+    int rowCount = 0;
+    for (boolean isFull = false; rowCount < rest && !isFull; rowCount++) {
       place.advance();
       for (Part part : parts) {
-        part.function().compute(place, index);
+        part.function().compute(place, rowCount);
+        isFull |= part.function().isFull();
       }
     }
+    Batch rows = buffer.pick(cursor.page(), Rows.range(first, rowCount));
     var columns = new Vector[width];
     for (int column = 0; column < inputWidth; column++) {
-      columns[column] = cursor.page().column(column);
+      columns[column] = rows.column(column);
     }
     for (Part part : parts) {
       Iterator<Vector> results = part.function().results(rowCount).iterator();
-      part.calls().forEach(call -> columns[inputWidth + call] = results.next());
+      for (int call : part.calls()) {
+        columns[inputWidth + call] = results.next();
+      }
     }
     return new Batch(rowCount, Arrays.asList(columns));
   }

@@ -7,16 +7,13 @@ import java.util.stream.Stream;
 import skein.core.plan.PlanNode;
 import skein.core.plan.SortKey;
 import skein.core.type.SqlType;
-import skein.engine.key.KeySplitter;
 import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.Pipeline;
 import skein.engine.pipeline.QueryContext;
 import skein.engine.pipeline.Workers;
 import skein.engine.sort.RowOrder;
 import skein.engine.sort.Sorting;
-import skein.engine.vector.Batch;
-import skein.engine.vector.BatchBuffer;
-import skein.engine.vector.Rows;
+import skein.engine.stream.SplittingSink;
 
 /// One run of a [PlanNode.Window]. Its partitions are dealt out to lanes, and each lane is sorted
 /// and computed by one worker.
@@ -46,24 +43,8 @@ public final class Windowing implements BatchSink, AutoCloseable {
 
   @Override
   public Writer open() {
-    List<Writer> writers = lanes.stream().map(lane -> lane.input().open()).toList();
-    var splitter = new KeySplitter(types, plan.partition(), lanes.size(), -1);
-    var buffer = new BatchBuffer();
-    return new Writer() {
-      @Override
-      public boolean accept(Batch batch) {
-        splitter.split(
-            batch,
-            (lane, rows, count) ->
-                writers.get(lane).accept(buffer.pick(batch, Rows.of(rows, count))));
-        return true;
-      }
-
-      @Override
-      public void finish() {
-        writers.forEach(Writer::finish);
-      }
-    };
+    return new SplittingSink(types, plan.partition(), lanes.stream().map(Sorting::input).toList())
+        .open();
   }
 
   /// Called once, after the last writer has finished.
@@ -76,12 +57,13 @@ public final class Windowing implements BatchSink, AutoCloseable {
         lanes.size(),
         lane -> {
           try (var tape =
-              new Tape(
-                  lanes.get(lane).output(),
-                  new RowOrder(types, partitionOrder),
-                  new RowOrder(types, plan.order()),
-                  context)) {
-            if (tape.has(0) && !Pipeline.run(new WindowPass(tape, plan, context), sink, context)) {
+                  new Tape(
+                      lanes.get(lane).output(),
+                      new RowOrder(types, partitionOrder),
+                      new RowOrder(types, plan.order()),
+                      context);
+              var pass = new WindowPass(tape, plan, context)) {
+            if (tape.has(0) && !Pipeline.run(pass, sink, context)) {
               wanted.set(false);
             }
           }

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import skein.core.plan.AggregateCall;
 import skein.core.plan.Expr;
 import skein.core.plan.JoinKind;
@@ -55,6 +56,52 @@ class SpillTest {
                 List.of(0),
                 List.of(count, least)),
         false);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1})
+  void aggregatesThatCollectGroupsLargerThanMemory(int keyCount) throws IOException {
+    var text = new Expr.Input(1, SqlType.TEXT);
+    var number = new Expr.Input(2, SqlType.BIGINT);
+    var always = new Expr.Constant(Datum.of(true), SqlType.BOOLEAN);
+    var fraction = new Expr.Constant(Datum.of(0.3), SqlType.DOUBLE);
+    var order = List.of(new SortKey(0, true, true));
+    var calls =
+        List.of(
+            new AggregateCall(
+                AggregateCall.Kind.MODE, List.of(text, always), order, false, SqlType.TEXT),
+            new AggregateCall(AggregateCall.Kind.DISTINCT_SKETCH, text, SqlType.BYTEA),
+            new AggregateCall(
+                AggregateCall.Kind.PERCENTILE_DISC,
+                List.of(number, fraction, always),
+                order,
+                false,
+                SqlType.BIGINT));
+    assertSpills(
+        host ->
+            new PlanNode.Aggregate(
+                host.table(TYPES, rows(60_000, 1)),
+                PlanNode.Phase.SINGLE,
+                List.of(0).subList(0, keyCount),
+                calls),
+        false);
+  }
+
+  @Test
+  void aCollectedValueThatOutgrowsTheBudgetIsAnError() {
+    var host = new TestHost(new Random(1), new MemoryBudget(BUDGET_BYTES, directory), 0);
+    List<Expr> arguments =
+        List.of(
+            new Expr.Input(1, SqlType.TEXT),
+            new Expr.Constant(Datum.of("-".repeat(1000)), SqlType.TEXT),
+            new Expr.Constant(Datum.of(true), SqlType.BOOLEAN));
+    var joined =
+        new AggregateCall(AggregateCall.Kind.STRING_AGG, arguments, List.of(), false, SqlType.TEXT);
+    var plan =
+        new PlanNode.Aggregate(
+            host.table(TYPES, rows(2000, 1)), PlanNode.Phase.SINGLE, List.of(), List.of(joined));
+
+    assertThatThrownBy(() -> host.run(plan)).hasMessageStartingWith("[53200]");
   }
 
   @Test

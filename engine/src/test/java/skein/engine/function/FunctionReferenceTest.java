@@ -3,6 +3,8 @@ package skein.engine.function;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
+import com.google.common.collect.Streams;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,13 +27,18 @@ class FunctionReferenceTest {
           Map.entry(NumericFunctions.class, "Numerics"),
           Map.entry(FloatFunctions.class, "Floats"),
           Map.entry(MathFunctions.class, "Mathematics"),
+          Map.entry(DegreeFunctions.class, "Trigonometry in degrees"),
           Map.entry(TextFunctions.class, "Text"),
+          Map.entry(UnicodeFunctions.class, "Unicode"),
           Map.entry(PatternFunctions.class, "LIKE"),
           Map.entry(RegexFunctions.class, "Regular expression functions"),
           Map.entry(BinaryFunctions.class, "Bytes, digests and encodings"),
+          Map.entry(ByteFunctions.class, "Single bytes and bits"),
           Map.entry(DateArithmetic.class, "Date and time arithmetic"),
+          Map.entry(PeriodFunctions.class, "Periods"),
           Map.entry(DateFieldFunctions.class, "Date and time fields"),
           Map.entry(DateConstructors.class, "Making dates and times"),
+          Map.entry(BucketFunctions.class, "Time buckets"),
           Map.entry(FormatFunctions.class, "Formatting"),
           Map.entry(SequenceFunctions.class, "Sequences"),
           Map.entry(GeneralFunctions.class, "Others"));
@@ -85,10 +92,21 @@ class FunctionReferenceTest {
           case FUNCTION, CAST ->
               overload.name()
                   + "("
-                  + String.join(", ", parameters)
+                  + String.join(", ", withNames(overload, parameters))
                   + (overload.isVariadic() ? "...)" : ")");
         };
     return "`" + call.replace("|", "\\|") + "` → " + Declarations.typeName(overload.result());
+  }
+
+  private static List<String> withNames(Overload overload, List<String> types) {
+    Parameters names = overload.implementation().general().getAnnotation(Parameters.class);
+    return names == null
+        ? types
+        : Streams.zip(
+                Splitter.on(", ").splitToStream(names.value()),
+                types.stream(),
+                (name, type) -> name.replaceFirst("\\w+", "$0 " + type))
+            .toList();
   }
 
   private static String casts() {

@@ -32,7 +32,7 @@ tokens {
     DEFERRABLE, EXCLUSIVE, FREEZE, ISOLATION, LEVEL, LOCK, LOCKED, MATCHED, MODE_, NOTHING,
     NOWAIT, READ, RELEASE, REPEATABLE, ROLLBACK, SAVEPOINT, SERIALIZABLE, SHARE, SKIP_, SOURCE,
     START, SYSTEM, TARGET, TRANSACTION, UNCOMMITTED, VACUUM, VALUE, WORK, WRITE, DO,
-    CURRENT, EXCLUDE, FOLLOWING, GROUPS, OTHERS, PRECEDING, RANGE, UNBOUNDED,
+    CURRENT, EXCLUDE, FOLLOWING, GROUPS, NORMALIZED, OTHERS, PRECEDING, RANGE, UNBOUNDED,
     VARYING, VERBOSE, VIEW, WHEN, WHERE, WINDOW, WITH, WITHIN, WITHOUT, YEAR, ZONE
 }
 
@@ -206,7 +206,8 @@ expression
     | expression comparator expression                                        # comparison
     | expression IS NOT? DISTINCT FROM operand                                # distinctTest
     | expression (IS NOT? test=(NULL | TRUE | FALSE | UNKNOWN) | test=(ISNULL | NOTNULL))  # valueTest
-    | expression IS NOT? IDENTIFIER {refuseIfAmong("JSON", "NORMALIZED", "DOCUMENT");} # otherTest
+    | expression IS NOT? IDENTIFIER? NORMALIZED                               # normalizedTest
+    | expression IS NOT? IDENTIFIER {refuseIfAmong("JSON", "DOCUMENT");}      # otherTest
     | NOT expression                                                          # negation
     | expression operator=AND expression                                      # logical
     | expression operator=OR expression                                       # logical
@@ -221,7 +222,7 @@ predicate
     | NOT? IN (subquery | '(' expressions ')')                                # in
     | NOT? (LIKE | ILIKE | SIMILAR TO)
       (pattern=operand (ESCAPE escape=operand)? | (ANY | SOME | ALL) {refuse("a list of patterns");})  # like
-    | OVERLAPS {refuse("OVERLAPS");}                                          # overlaps
+    | OVERLAPS operand                                                        # overlaps
     ;
 
 operand
@@ -270,12 +271,12 @@ soleSubquery: OPEN_QUERY subquery ')';
 arguments: argument (',' argument)*;
 
 argument
-    : expression (('=>' | ':=') {refuse("a named argument");})?
+    : (identifier ('=>' | ':='))? expression
     | VARIADIC {refuse("VARIADIC");}
     ;
 
 callSuffix
-    : (WITHIN GROUP {refuse("WITHIN GROUP");})?
+    : (WITHIN GROUP '(' orderBy ')')?
       (FILTER '(' WHERE expression ')')?
       over?
     ;
@@ -298,6 +299,7 @@ substringRange
     : FROM from=expression (FOR count=expression)?
     | FOR count=expression (FROM from=expression)?
     | ',' from=expression (',' count=expression)?
+    | SIMILAR pattern=operand ESCAPE escape=operand
     ;
 
 type: scalarType intervalFields? (('[' | ARRAY) {refuse("an array");})?;
@@ -370,7 +372,7 @@ freeWord
     | NULLS | OF | OVERRIDING | OWNER | RANDOMLY | RECURSIVE | REPLACE | REPLICATED | RESET | RESTRICT
     | ROWS | SCHEMA | SEARCH | SESSION | SET | SETS | SHOW | SUBPARTITION | TABLESPACE | TIES | TIME
     | UNKNOWN | UPDATE | VIEW | ZONE | definitionWord
-    | CURRENT | EXCLUDE | FOLLOWING | GROUPS | OTHERS | PRECEDING | RANGE | UNBOUNDED
+    | CURRENT | EXCLUDE | FOLLOWING | GROUPS | NORMALIZED | OTHERS | PRECEDING | RANGE | UNBOUNDED
     | ABORT | ACCESS | BEGIN | CHAIN | CHARACTERISTICS | CHECKPOINT | CLUSTER | COMMIT | COMMITTED
     | CONFLICT | DEFERRABLE | EXCLUSIVE | FREEZE | ISOLATION | LEVEL | LOCK | LOCKED | MATCHED
     | MODE_ | NOTHING | NOWAIT | READ | RELEASE | REPEATABLE | ROLLBACK | SAVEPOINT | SERIALIZABLE

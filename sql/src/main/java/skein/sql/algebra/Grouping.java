@@ -13,13 +13,12 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlAggFunction;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.ImmutableBitSet;
-import org.jspecify.annotations.Nullable;
 import skein.core.plan.AggregateCall.Kind;
+import skein.core.plan.SortKey;
 import skein.core.type.SqlType;
 
 /// Builds one GROUP BY from the aggregates that the engine has, computing each only once.
@@ -45,7 +44,7 @@ final class Grouping {
     }
     keyCount = inputs.size();
     for (Aggregation aggregation : aggregations) {
-      outputs.add(new Reduction(this::fold).of(aggregation));
+      outputs.add(new Reduction(this::fold, aggregation).value());
     }
   }
 
@@ -56,19 +55,16 @@ final class Grouping {
     return Algebra.project(groups, outputs, Set.of());
   }
 
-  private RexNode fold(Kind kind, @Nullable RexNode argument, boolean distinct, SqlType type) {
-    if (argument == null) {
+  private RexNode fold(
+      Kind kind, List<RexNode> values, List<SortKey> order, boolean distinct, SqlType type) {
+    if (values.isEmpty()) {
       return add(COUNT_ROWS);
     }
-    List<Integer> arguments = List.of(Algebra.column(inputs, argument));
+    List<Integer> arguments = values.stream().map(value -> Algebra.column(inputs, value)).toList();
     return add(
         kind == Kind.COUNT
             ? call(SqlStdOperatorTable.COUNT, arguments, distinct, COUNT_TYPE)
-            : call(
-                new EngineAggregate(SqlKind.valueOf(kind.name()), type),
-                arguments,
-                distinct,
-                Types.of(type)));
+            : call(new EngineAggregate(kind, order, type), arguments, distinct, Types.of(type)));
   }
 
   private RexNode add(AggregateCall call) {

@@ -30,7 +30,10 @@ public record GroupingSets(Algebra algebra, List<RexNode> keys, List<Set<Integer
   public RelNode over(RelNode input, List<Aggregation> aggregations, Set<CorrelationId> variables) {
     var columns = new ArrayList<>(keys);
     UnaryOperator<RexNode> column =
-        value -> Rex.input(Algebra.column(columns, value), Rex.type(value));
+        value ->
+            Rex.valueOf(value) != null
+                ? value
+                : Rex.input(Algebra.column(columns, value), Rex.type(value));
     List<Aggregation> moved =
         aggregations.stream().map(aggregation -> aggregation.map(column)).toList();
     RelNode repeated =
@@ -71,11 +74,13 @@ public record GroupingSets(Algebra algebra, List<RexNode> keys, List<Set<Integer
             Set.of());
     outputs.set(keys.size(), Rex.coalesce(List.of(set, total)));
     for (int index = 0; index < aggregations.size(); index++) {
-      if (aggregations.get(index).function() == AggregateFunction.COUNT) {
+      Aggregation aggregation = aggregations.get(index);
+      Datum ofNoRows = aggregation.function().ofNoRows();
+      if (ofNoRows != null) {
         int column = keys.size() + 1 + index;
         outputs.set(
             column,
-            Rex.coalesce(List.of(outputs.get(column), Rex.constant(Datum.of(0), SqlType.BIGINT))));
+            Rex.coalesce(List.of(outputs.get(column), Rex.constant(ofNoRows, aggregation.type()))));
       }
     }
     return Algebra.project(joined, outputs, Set.of());

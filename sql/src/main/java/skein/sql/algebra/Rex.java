@@ -130,6 +130,12 @@ public final class Rex {
     return BUILDER.makeCall(Types.of(result), new EngineOperator(function, result), arguments);
   }
 
+  /// A call of the function with this id, whose result type is the declared one.
+  public static RexNode call(String id, RexNode... arguments) {
+    Overload function = FunctionCatalog.overload(id);
+    return call(function, List.of(arguments), SqlType.of(function.result()));
+  }
+
   /// A cast. One that changes no bits costs nothing when the query runs.
   public static RexNode cast(RexNode value, Cast cast, SqlType target) {
     return type(value).equals(target) ? value : call(cast.function(), List.of(value), target);
@@ -186,6 +192,19 @@ public final class Rex {
   /// Conditions alternate with their results, and the last operand is the ELSE.
   public static RexNode caseWhen(List<RexNode> operands) {
     return BUILDER.makeCall(Types.of(type(operands.getLast())), SqlStdOperatorTable.CASE, operands);
+  }
+
+  /// `value`, or NULL unless `condition` is true.
+  public static RexNode onlyIf(RexNode condition, RexNode value) {
+    return caseWhen(List.of(condition, value, constant(null, type(value))));
+  }
+
+  static RexNode bigint(long value) {
+    return constant(Datum.of(value), SqlType.BIGINT);
+  }
+
+  static RexNode plus(RexNode bigint, long amount) {
+    return call("+(bigint,bigint)", bigint, bigint(amount));
   }
 
   public static RexNode coalesce(List<RexNode> values) {

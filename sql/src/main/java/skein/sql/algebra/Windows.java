@@ -53,12 +53,13 @@ public final class Windows {
 
   public RexNode add(Keys keys, Aggregation aggregation, WindowCall.Frame frame) {
     return new Reduction(
-            (kind, argument, _, type) -> {
-              List<Integer> arguments = argument == null ? List.of() : List.of(column(argument));
+            (kind, values, _, _, type) -> {
+              List<Integer> arguments = values.stream().map(this::column).toList();
               return add(
                   keys, new WindowCall(WindowCall.Kind.AGGREGATE, kind, arguments, frame, type));
-            })
-        .of(aggregation);
+            },
+            aggregation)
+        .value();
   }
 
   /// The kept columns of `input`, and then `values`, each of which came from an `add`.

@@ -102,7 +102,7 @@ final class CallBinder {
     if (call.over() != null) {
       return WindowBinder.result(call, expressions.scope());
     }
-    if (WindowBinder.isWindowFunction(name)) {
+    if (WindowBinder.isWindowFunction(name) && !call.isWithinGroup()) {
       throw SqlError.of(
               SqlState.WRONG_OBJECT_TYPE, "window function %s requires an OVER clause", name)
           .at(at);
@@ -128,10 +128,17 @@ final class CallBinder {
       case "greatest" -> extreme(call, Comparison.LESS, "GREATEST");
       case "least" -> extreme(call, Comparison.GREATER, "LEAST");
       case "nullif" -> nullIf(call);
+      case GapfillBinder.GAPFILL -> function(GapfillBinder.bucketOf(call));
+      case GapfillBinder.CARRY, GapfillBinder.INTERPOLATE ->
+          GapfillBinder.result(call, expressions.scope());
       case "merge_action" -> mergeAction(call);
       case "pg_get_serial_sequence" -> new SequenceCalls(context, expressions).serialSequence(call);
       case String _ when SequenceFunctions.OF_A_SEQUENCE.contains(name) ->
           declared(name, new SequenceCalls(context, expressions).arguments(name, call), at);
+      case String _ when NamedArguments.areAmong(arguments) -> {
+        NamedArguments.Resolved resolved = NamedArguments.resolve(call, expressions);
+        yield call(resolved.overload(), resolved.operands(), at);
+      }
       default -> declared(name, expressions.bindAll(arguments), at);
     };
   }
@@ -198,7 +205,7 @@ final class CallBinder {
         : Spelling.suggest(error, name, known.stream());
   }
 
-  private static List<@Nullable TypeKind> kinds(List<Operand> operands) {
+  static List<@Nullable TypeKind> kinds(List<Operand> operands) {
     var kinds = new ArrayList<@Nullable TypeKind>();
     operands.forEach(operand -> kinds.add(operand.kind()));
     return kinds;

@@ -220,6 +220,10 @@ final class Coercions {
   }
 
   private @Nullable RexNode quoted(Varying<String> text, SqlType target, CastContext context) {
+    RexNode relative = RelativeTimes.read(text, target);
+    if (relative != null) {
+      return relative;
+    }
     // A written cast cuts off text that is too long, where reading it would fail.
     SqlType read =
         context == CastContext.EXPLICIT && target.kind().isText() ? SqlType.TEXT : target;

@@ -125,6 +125,12 @@ final class ExpressionBinder {
       case Between between -> new Typed(conditions.between(between), at);
       case InList in -> new Typed(conditions.in(in), at);
       case Subquery subquery -> new Typed(new SubqueryBinder(context, this).bind(subquery), at);
+      case Expression.NamedArgument named ->
+          throw SqlError.of(
+                  SqlState.UNDEFINED_FUNCTION,
+                  "the function has no parameter named \"%s\"",
+                  named.name())
+              .at(at);
       case Row _ -> throw SqlError.unsupported("a row as a value").at(at);
       case DefaultValue _ ->
           throw SqlError.of(SqlState.SYNTAX_ERROR, "DEFAULT is not allowed in this context").at(at);

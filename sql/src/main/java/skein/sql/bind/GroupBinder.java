@@ -15,6 +15,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
@@ -26,6 +28,7 @@ import skein.sql.algebra.Aggregation;
 import skein.sql.algebra.Algebra;
 import skein.sql.algebra.GroupingSets;
 import skein.sql.algebra.Rex;
+import skein.sql.algebra.SortedInput;
 import skein.sql.syntax.Expression;
 import skein.sql.syntax.Expression.ColumnName;
 import skein.sql.syntax.Expression.FunctionCall;
@@ -78,19 +81,20 @@ final class GroupBinder {
         calls.stream()
             .collect(Collectors.partitioningBy(call -> CallBinder.name(call).equals(GROUPING)));
     List<FunctionCall> aggregateCalls = requireNonNull(byKind.get(false));
-    List<Aggregation> aggregations =
-        aggregateCalls.stream()
-            .map(call -> Aggregates.bind(call, arguments, context.coercions))
-            .toList();
-    if (!aggregations.stream().allMatch(Aggregates::isRepeatable)) {
+    var aggregates =
+        new AggregateBinder(context, arguments, direct -> checkGrouped(direct, sets.sets()));
+    List<Aggregation> written = aggregateCalls.stream().map(aggregates::bind).toList();
+    if (!written.stream().allMatch(Aggregation::isRepeatable)) {
       context.noteUnrepeatable();
     }
     Stage input = binder.stage();
+    SortedInput sorted = SortedInput.of(input.input(), written);
+    List<Aggregation> aggregations = written.stream().map(sorted::ordering).toList();
     boolean hasSets = sets.sets().size() > 1;
     RelNode rows =
         hasSets
-            ? sets.over(input.input(), aggregations, input.variables())
-            : Algebra.aggregate(input.input(), keys, aggregations, input.variables());
+            ? sets.over(sorted.rows(), aggregations, input.variables())
+            : Algebra.aggregate(sorted.rows(), keys, aggregations, input.variables());
     var groups = new Groups(input, keys);
     for (int index = 0; index < aggregations.size(); index++) {
       int column = keys.size() + (hasSets ? 1 : 0) + index;
@@ -102,6 +106,22 @@ final class GroupBinder {
     requireNonNull(byKind.get(true))
         .forEach(call -> groups.provide(call, grouping(call, sets.sets(), set)));
     return new Grouped(rows, groups, itemKeys);
+  }
+
+  /// Checks that a direct argument of an ordered-set aggregate has one value for each group.
+  private void checkGrouped(RexNode value, List<Set<Integer>> sets) {
+    int key = Rex.valueOf(value) == null ? keys.indexOf(value) : -1;
+    if (key >= 0) {
+      if (!sets.stream().allMatch(set -> set.contains(key))) {
+        throw SqlError.unsupported("a direct argument that some grouping sets lack");
+      }
+    } else if (value instanceof RexInputRef) {
+      throw SqlError.of(
+          SqlState.GROUPING_ERROR,
+          "direct arguments of an ordered-set aggregate must use only grouped columns");
+    } else if (value instanceof RexCall call) {
+      call.operands.forEach(operand -> checkGrouped(operand, sets));
+    }
   }
 
   private List<Set<Integer>> sets(Query.GroupBy groupBy) {

@@ -29,18 +29,24 @@ final class Groups {
   private record Mention(String column, Position at) {}
 
   private final Stage ungrouped;
+  private final int keyCount;
   private final Map<RexNode, Integer> keys = new HashMap<>();
   private final IdentityHashMap<FunctionCall, RexNode> results = new IdentityHashMap<>();
   private final IdentityHashMap<RexNode, Mention> mentions = new IdentityHashMap<>();
 
   Groups(Stage ungrouped, List<RexNode> keys) {
     this.ungrouped = ungrouped;
+    this.keyCount = keys.size();
     for (int index = 0; index < keys.size(); index++) {
       // A constant is better left one: a function may depend on knowing its value.
       if (Rex.asConstant(keys.get(index)) == null) {
         this.keys.putIfAbsent(keys.get(index), index);
       }
     }
+  }
+
+  int keyCount() {
+    return keyCount;
   }
 
   /// @param result over [#lift]ed columns

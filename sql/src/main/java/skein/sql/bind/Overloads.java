@@ -21,9 +21,14 @@ final class Overloads {
 
   /// The best candidates: none if the call fits none, and several if it is ambiguous.
   static List<Overload> best(String name, Notation notation, List<@Nullable TypeKind> arguments) {
+    return best(FunctionCatalog.overloads(name), notation, arguments);
+  }
+
+  static List<Overload> best(
+      List<Overload> overloads, Notation notation, List<@Nullable TypeKind> arguments) {
     var candidates = new ArrayList<Overload>();
     List<@Nullable TypeKind> exact = notation == Notation.INFIX ? alike(arguments) : arguments;
-    for (Overload overload : FunctionCatalog.overloads(name)) {
+    for (Overload overload : overloads) {
       if (overload.notation() == notation && overload.accepts(arguments.size())) {
         if (count(overload, exact, Overloads::isExact) == arguments.size()) {
           return List.of(overload);

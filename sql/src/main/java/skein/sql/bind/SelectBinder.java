@@ -89,8 +89,8 @@ final class SelectBinder {
     SelectList list = SelectList.of(select.items(), binder("SELECT").scope(), select.at());
     group(list);
     filter(select.having(), "HAVING");
+    fillGaps(list);
     window(list);
-
     ExpressionBinder binder = outputBinder(list);
     var values = new ArrayList<Operand>();
     for (SelectList.Item item : list.items()) {
@@ -213,6 +213,25 @@ final class SelectBinder {
     rows = grouped.rows();
     groups = grouped.groups();
     itemKeys = grouped.itemKeys();
+  }
+
+  private void fillGaps(SelectList list) {
+    Query.GroupBy groupBy = select.groupBy();
+    var calls = new ArrayList<FunctionCall>();
+    Stream.concat(groupBy == null ? Stream.empty() : groupBy.keys().stream(), results(list))
+        .forEach(expression -> CallBinder.find(expression, GapfillBinder.GAPFILL::equals, calls));
+    if (calls.isEmpty()) {
+      return;
+    }
+    if (groups == null || groupBy == null || groupBy.sets().size() > 1) {
+      throw GapfillBinder.notAKey(calls.getFirst());
+    }
+    rows =
+        new GapfillBinder(
+                context,
+                groups,
+                input -> context.over("SELECT", surroundings, names, input, groups))
+            .bind(rows, calls, select.where(), results(list).toList());
   }
 
   private void window(SelectList list) {

@@ -17,6 +17,7 @@ import skein.core.plan.WindowCall.Kind;
 import skein.core.type.SqlType;
 import skein.core.type.TypeKind;
 import skein.core.value.Datum;
+import skein.sql.algebra.Aggregation;
 import skein.sql.algebra.Rex;
 import skein.sql.algebra.Windows;
 import skein.sql.syntax.Expression;
@@ -83,6 +84,13 @@ final class WindowBinder {
     if (call.isDistinct()) {
       throw SqlError.unsupported("DISTINCT in a window function").at(call.at());
     }
+    if (!call.order().isEmpty()) {
+      throw SqlError.unsupported(
+              call.isWithinGroup()
+                  ? "OVER for an ordered-set aggregate"
+                  : "ORDER BY in a window function's arguments")
+          .at(call.at());
+    }
     Window window = named.resolve(requireNonNull(call.over()));
     var keys =
         new Windows.Keys(
@@ -93,11 +101,14 @@ final class WindowBinder {
                 .toList());
     WindowCall.Frame frame = frames.bind(window);
     String name = CallBinder.name(call);
-    if (Aggregates.isAggregate(name)) {
-      return windows.add(
-          keys, Aggregates.bind(call, binder, coercions).map(binder.scope()::finish), frame);
-    }
     Kind kind = FUNCTIONS.get(name);
+    if (kind == null && Aggregates.isAggregate(name)) {
+      Aggregation aggregation = new AggregateBinder(context, binder, _ -> {}).bind(call);
+      if (!aggregation.order().isEmpty()) {
+        throw SqlError.unsupported("OVER for " + name).at(call.at());
+      }
+      return windows.add(keys, aggregation.map(binder.scope()::finish), frame);
+    }
     if (kind == null) {
       OtherFunctions.refuse(name, call.at());
       throw SqlError.of(

@@ -152,6 +152,13 @@ public final class Distributor {
         || locus.onlyShard() != null) {
       return aggregate(input.computedOnce(), Phase.SINGLE, keys, whole.measures());
     }
+    if (!Measures.canSplit(whole.measures())) {
+      return aggregate(
+          keys.isEmpty() ? input.gather() : input.hashedOn(keys),
+          Phase.SINGLE,
+          keys,
+          whole.measures());
+    }
     double groups = estimator.rows(whole);
     if (!keys.isEmpty()
         && groups * segmentCount > estimator.rows(whole.input()) * MOST_PARTIAL_SHARE) {

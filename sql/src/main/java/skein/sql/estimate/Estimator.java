@@ -205,6 +205,9 @@ public final class Estimator {
 
   /// Groups are taken to have between one row and twice the average.
   private Profile ofMeasure(AggregateCall call, Node input, double groups) {
+    if (call.kind().family() != AggregateCall.Family.FOLD) {
+      return Profile.of(groups);
+    }
     double mostRows = 2 * rows(input) / groups;
     if (call.argument() == null || call.kind() == AggregateCall.Kind.COUNT) {
       return Profile.of(Math.min(groups, mostRows)).withRange(1, mostRows);

@@ -20,6 +20,7 @@ import skein.engine.function.FunctionCatalog;
 import skein.engine.function.Overload;
 import skein.engine.function.SequenceFunctions;
 import skein.engine.text.ValueText;
+import skein.sql.expression.Expressions;
 
 /// Writes expressions as SQL.
 ///
@@ -61,10 +62,20 @@ record ExprPrinter(List<String> columns, ZoneId zone) {
   }
 
   String print(AggregateCall call) {
-    return call.kind().name().toLowerCase(Locale.ROOT)
+    String name = call.kind().name().toLowerCase(Locale.ROOT);
+    List<String> arguments = print(call.arguments());
+    if (!call.kind().collects()) {
+      return name + "(" + (arguments.isEmpty() ? "*" : String.join(", ", arguments)) + ")";
+    }
+    String order = new ExprPrinter(arguments, zone).printOrder(call.order());
+    return name
         + "("
-        + (call.argument() == null ? "*" : print(call.argument()))
-        + ")";
+        + String.join(", ", arguments.subList(0, arguments.size() - 1))
+        + (order.isEmpty() ? "" : " ORDER BY " + order)
+        + ")"
+        + (call.arguments().getLast().equals(Expressions.TRUE)
+            ? ""
+            : " FILTER (WHERE " + arguments.getLast() + ")");
   }
 
   /// Each index with the columns that it is searched by. The filter shows their values.

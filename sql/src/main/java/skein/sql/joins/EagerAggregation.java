@@ -59,7 +59,7 @@ final class EagerAggregation {
     this.columns = methods.columns();
     this.keyColumns = keyColumns;
     this.measures = measures;
-    this.early = chooseEarly();
+    this.early = Measures.canSplit(measures) ? chooseEarly() : 0;
   }
 
   /// Null if aggregating early is impossible or not worth it.
@@ -114,7 +114,8 @@ final class EagerAggregation {
   /// Whether a row that an outer join adds for want of a match adds nothing to any aggregate.
   private boolean skipsUnmatchedRows(int relation) {
     return predicates.operands().get(relation).kind() == JoinKind.LEFT
-        && measures.stream().allMatch(each -> each.call().argument() instanceof Expr.Input);
+        && measures.stream().noneMatch(each -> each.call().arguments().isEmpty())
+        && Measures.arguments(measures).stream().allMatch(Expr.Input.class::isInstance);
   }
 
   private int firstEarly() {

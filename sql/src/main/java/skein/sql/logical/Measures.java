@@ -11,6 +11,11 @@ import skein.sql.logical.Node.Measure;
 /// Aggregates in two steps: each of `merged` combines the results of one of `partial`, and has the
 /// id of the aggregate that they replace.
 public record Measures(List<Measure> partial, List<Measure> merged) {
+  /// An aggregate that collects values needs all of a group's rows in one place.
+  public static boolean canSplit(List<Measure> whole) {
+    return whole.stream().noneMatch(measure -> measure.call().kind().collects());
+  }
+
   public static Measures split(List<Measure> whole, Columns columns) {
     var partial = new ArrayList<Measure>();
     var merged = new ArrayList<Measure>();
@@ -18,23 +23,13 @@ public record Measures(List<Measure> partial, List<Measure> merged) {
       AggregateCall call = measure.call();
       int id = columns.add(call.type());
       partial.add(new Measure(id, call));
-      merged.add(
-          new Measure(
-              measure.id(),
-              new AggregateCall(call.kind().merger(), columns.reference(id), call.type())));
+      merged.add(new Measure(measure.id(), call.merger(columns.reference(id))));
     }
     return new Measures(partial, merged);
   }
 
   public static List<Expr> arguments(List<Measure> measures) {
-    var arguments = new ArrayList<Expr>();
-    for (Measure measure : measures) {
-      Expr argument = measure.call().argument();
-      if (argument != null) {
-        arguments.add(argument);
-      }
-    }
-    return arguments;
+    return measures.stream().flatMap(measure -> measure.call().arguments().stream()).toList();
   }
 
   public static ImmutableBitSet columns(List<Measure> measures) {

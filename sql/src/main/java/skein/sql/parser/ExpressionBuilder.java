@@ -1,6 +1,5 @@
 package skein.sql.parser;
 
-import com.google.common.collect.Lists;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,7 +7,6 @@ import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
-import skein.core.error.SqlError;
 import skein.core.error.SqlError.Position;
 import skein.core.plan.Expr.Comparison;
 import skein.sql.syntax.Expression;
@@ -75,9 +73,7 @@ final class ExpressionBuilder extends SqlBaseVisitor<Expression> {
   }
 
   List<Expression> arguments(SqlParser.@Nullable ArgumentsContext arguments) {
-    return arguments == null
-        ? List.of()
-        : all(Lists.transform(arguments.argument(), SqlParser.ArgumentContext::expression));
+    return arguments == null ? List.of() : new CallBuilder(queries, this).arguments(arguments);
   }
 
   List<Expression> sole(SqlParser.SoleSubqueryContext sole) {
@@ -112,6 +108,8 @@ final class ExpressionBuilder extends SqlBaseVisitor<Expression> {
                   : new Quantified(
                       operand, Comparison.EQUAL, false, queries.build(in.subquery()), at));
       case SqlParser.LikeContext like -> like(operand, like, at);
+      case SqlParser.OverlapsContext other ->
+          CallBuilder.overlaps(operand, build(other.operand()), at);
       default -> throw Tokens.syntaxError(tree.predicate().getStart());
     };
   }
@@ -181,6 +179,16 @@ final class ExpressionBuilder extends SqlBaseVisitor<Expression> {
         };
     boolean isNegated = tree.NOT() != null || tree.NOTNULL() != null;
     return new Is(build(tree.expression()), state, isNegated, Tokens.at(tree.test));
+  }
+
+  @Override
+  public Expression visitNormalizedTest(SqlParser.NormalizedTestContext tree) {
+    Position at = Tokens.at(tree.IS().getSymbol());
+    Expression form =
+        CallBuilder.normalForm(tree.IDENTIFIER() == null ? "nfc" : tree.IDENTIFIER().getText(), at);
+    return negatedIf(
+        tree.NOT() != null,
+        FunctionCall.of("is_normalized", List.of(build(tree.expression()), form), at));
   }
 
   @Override
@@ -331,18 +339,7 @@ final class ExpressionBuilder extends SqlBaseVisitor<Expression> {
 
   @Override
   public Expression visitCall(SqlParser.CallContext tree) {
-    if (tree.orderBy() != null) {
-      throw SqlError.unsupported("ORDER BY in an aggregate").at(Tokens.at(tree.orderBy()));
-    }
-    return new FunctionCall(
-        Names.of(tree.functionName()),
-        tree.soleSubquery() != null ? sole(tree.soleSubquery()) : arguments(tree.arguments()),
-        tree.STAR() != null,
-        tree.quantifier() != null && tree.quantifier().DISTINCT() != null,
-        optional(tree.callSuffix().expression()),
-        tree.callSuffix().over() == null
-            ? null
-            : new WindowBuilder(queries).build(tree.callSuffix().over()));
+    return new CallBuilder(queries, this).call(tree);
   }
 
   @Override
@@ -370,6 +367,10 @@ final class ExpressionBuilder extends SqlBaseVisitor<Expression> {
     var range = tree.substringRange();
     Position at = Tokens.at(tree);
     var arguments = new ArrayList<>(List.of(build(tree.expression())));
+    if (range.SIMILAR() != null) {
+      arguments.add(FunctionCall.of("similar_to_escape", all(range.operand()), at));
+      return FunctionCall.of("substring", arguments, at);
+    }
     arguments.add(
         range.from != null ? build(range.from) : new NumberLiteral(BigDecimal.ONE, true, at));
     if (range.count != null) {

@@ -334,8 +334,7 @@ final class QueryBuilder {
       case SqlParser.FunctionTableContext function -> {
         List<Expression> arguments = expressions.arguments(function.arguments());
         Name name = Names.of(function.functionName());
-        yield new FromItem.FunctionRows(
-            new Expression.FunctionCall(name, arguments, false, false, null, null), alias);
+        yield new FromItem.FunctionRows(Expression.FunctionCall.of(name, arguments), alias);
       }
       case SqlParser.NestedJoinContext nested -> {
         FromItem join = fromItem(nested.fromItem());

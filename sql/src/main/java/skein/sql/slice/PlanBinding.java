@@ -104,7 +104,7 @@ record PlanBinding(Execution values, Function<PlanNode.Scan, List<Table>> leaves
   }
 
   private AggregateCall call(AggregateCall call) {
-    return new AggregateCall(call.kind(), optional(call.argument()), call.type());
+    return call.map(values::bind);
   }
 
   private @Nullable Expr optional(@Nullable Expr expression) {

@@ -269,9 +269,7 @@ public final class Slicer {
     var calls = new ArrayList<AggregateCall>();
     var outputs = new ArrayList<>(aggregate.keys());
     for (Measure measure : measures) {
-      AggregateCall call = measure.call();
-      Expr argument = call.argument() == null ? null : input.layout().bind(call.argument());
-      calls.add(new AggregateCall(call.kind(), argument, call.type()));
+      calls.add(measure.call().map(input.layout()::bind));
       outputs.add(measure.id());
     }
     List<Integer> keys = input.layout().positions(aggregate.keys());

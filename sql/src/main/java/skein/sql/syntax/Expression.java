@@ -53,22 +53,38 @@ public sealed interface Expression {
   /// A prefix or infix operator that the engine declares.
   record Operation(String operator, List<Expression> operands, Position at) implements Expression {}
 
+  /// An argument that is written `name => value`.
+  record NamedArgument(String name, Expression value, Position at) implements Expression {
+    @Override
+    public List<Expression> operands() {
+      return List.of(value);
+    }
+  }
+
   /// A call of a function or an aggregate.
+  ///
+  /// @param isWithinGroup whether `order` was written after the arguments rather than among them
   record FunctionCall(
       Name name,
       List<Expression> arguments,
       boolean isStar,
       boolean isDistinct,
+      List<Query.SortItem> order,
+      boolean isWithinGroup,
       @Nullable Expression filter,
       @Nullable Window over)
       implements Expression {
     public static FunctionCall of(String name, List<Expression> arguments, Position at) {
-      return new FunctionCall(Name.of(name, at), arguments, false, false, null, null);
+      return of(Name.of(name, at), arguments);
+    }
+
+    public static FunctionCall of(Name name, List<Expression> arguments) {
+      return new FunctionCall(name, arguments, false, false, List.of(), false, null, null);
     }
 
     /// Whether it has nothing that only an aggregate or a window function takes.
     public boolean isPlain() {
-      return !isStar && !isDistinct && filter == null && over == null;
+      return !isStar && !isDistinct && order.isEmpty() && filter == null && over == null;
     }
 
     @Override
@@ -80,6 +96,7 @@ public sealed interface Expression {
     public List<Expression> operands() {
       return Stream.of(
               arguments.stream(),
+              order.stream().map(Query.SortItem::key),
               Stream.ofNullable(filter),
               Stream.ofNullable(over).flatMap(Window::keys))
           .flatMap(parts -> parts)

@@ -47,8 +47,8 @@ class SqlTextTest {
         () -> SqlText.statement("SELECT 1 +"),
         "[42601] syntax error at end of input (line 1, column 11)");
     assertFails(
-        () -> SqlText.statement("SELECT mode() WITHIN GROUP (ORDER BY 1)"),
-        "[0A000] WITHIN GROUP is not supported (line 1, column 22)");
+        () -> SqlText.statement("SELECT 1, 2, 3, 4, 5,B'01'"),
+        "[0A000] a bit string is not supported (line 1, column 22)");
   }
 
   @Test
