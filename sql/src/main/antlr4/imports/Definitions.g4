@@ -4,7 +4,7 @@ parser grammar Definitions;
 tokens {
     ADD, ALWAYS, ATTACH, CACHE, CONCURRENTLY, CONTINUE, DETACH, ENCODING, EVERY, EXCHANGE, EXCLUDING,
     GENERATED, GLOBAL, IDENTITY, IMMEDIATE, INCLUDE, INCLUDING, INCLUSIVE, INCREMENT, INDEX, INITIALLY,
-    KEY, MAXVALUE, METHOD, MINVALUE, OPTIONS, OWNED, PRESERVE, RENAME, RESTART, SEQUENCE, SPLIT, TEMP,
+    KEY, MAXVALUE, METHOD, MINVALUE, OPTIONS, OWNED, PRESERVE, REFRESH, RENAME, RESTART, SEQUENCE, SPLIT, TEMP,
     TEMPLATE, TEMPORARY, TRUNCATE, TYPE, VALID, VALIDATE, VALIDATION
 }
 
@@ -13,7 +13,7 @@ definitionWord
     : ADD | ALWAYS | ATTACH | CACHE | CONCURRENTLY | CONTINUE | DETACH | ENCODING | EVERY | EXCHANGE
     | EXCLUDING | GENERATED | GLOBAL | IDENTITY | IMMEDIATE | INCLUDE | INCLUDING | INCLUSIVE
     | INCREMENT | INDEX | INITIALLY | KEY | MAXVALUE | METHOD | MINVALUE | OPTIONS | OWNED | PRESERVE
-    | RENAME | RESTART | SEQUENCE | SPLIT | TEMP | TEMPLATE | TEMPORARY | TRUNCATE | TYPE | VALID
+    | REFRESH | RENAME | RESTART | SEQUENCE | SPLIT | TEMP | TEMPLATE | TEMPORARY | TRUNCATE | TYPE | VALID
     | VALIDATE | VALIDATION
     ;
 
@@ -23,14 +23,17 @@ definition
       (AS query (WITH NO? DATA)? distribution?)?                              # createTable
     | CREATE (OR REPLACE)? temporary? VIEW qualifiedName names? viewOptions?
       AS query viewOptions?                                                   # createView
+    | CREATE MATERIALIZED VIEW ifNotExists? qualifiedName names? tableClause*
+      AS query (WITH NO? DATA)? distribution?                                 # createMaterializedView
+    | REFRESH MATERIALIZED VIEW CONCURRENTLY? qualifiedName (WITH NO? DATA)?  # refresh
     | CREATE UNIQUE? INDEX concurrently? (ifNotExists? name=identifier)? ON ONLY? qualifiedName
       (USING method=identifier)? '(' indexKey (',' indexKey)* ')' indexExtra* # createIndex
     | CREATE temporary? SEQUENCE ifNotExists? qualifiedName sequenceOption*   # createSequence
     | CREATE TABLESPACE identifier (OWNER {refuse("OWNER");})?
       LOCATION string (WITH optionList)?                                      # createTablespace
-    | DROP (kind=(SCHEMA | TABLE | VIEW | SEQUENCE | TABLESPACE) | kind=INDEX concurrently?) ifExists?
-      qualifiedName (',' qualifiedName)* dropBehavior?                        # drop
-    | ALTER kind=(TABLE | VIEW | INDEX | SEQUENCE) ifExists? ONLY? qualifiedName
+    | DROP (kind=(SCHEMA | TABLE | VIEW | SEQUENCE | TABLESPACE) | kind=INDEX concurrently?
+      | kind=MATERIALIZED VIEW) ifExists? qualifiedName (',' qualifiedName)* dropBehavior?                        # drop
+    | ALTER (kind=(TABLE | VIEW | INDEX | SEQUENCE) | kind=MATERIALIZED VIEW) ifExists? ONLY? qualifiedName
       (alteration (',' alteration)* | sequenceOption+)                        # alter
     | ALTER SCHEMA from=identifier (RENAME TO to=identifier | OWNER {refuse("OWNER");})  # renameSchema
     | TRUNCATE TABLE? truncated (',' truncated)* ((RESTART | CONTINUE) IDENTITY)? dropBehavior?  # truncate

@@ -17,6 +17,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import skein.cluster.catalog.CatalogEdit;
 import skein.cluster.catalog.CatalogLog;
+import skein.cluster.catalog.Jars;
 import skein.cluster.catalog.StatisticsCache;
 import skein.cluster.store.Entry;
 import skein.cluster.store.Expect;
@@ -41,6 +42,8 @@ public final class CoordinatorNode implements AutoCloseable {
   private final Set<String> committing = ConcurrentHashMap.newKeySet();
   private final Queue<String> finished = new ConcurrentLinkedQueue<>();
   private final Set<Long> maybeUncommitted = ConcurrentHashMap.newKeySet();
+  private final Jars jars;
+  private final Queue<String> endedHolds = new ConcurrentLinkedQueue<>();
   private final Object idLock = new Object();
   private final Membership membership;
   private final Periodic tidier;
@@ -52,6 +55,7 @@ public final class CoordinatorNode implements AutoCloseable {
     this.cluster = cluster;
     store = cluster.store();
     catalogLog = new CatalogLog(store);
+    jars = new Jars(store);
     statistics = new StatisticsCache(store);
     snapshots = new Snapshots(store, statistics);
     membership =
@@ -170,6 +174,13 @@ public final class CoordinatorNode implements AutoCloseable {
     maybeUncommitted.addAll(relationIds);
   }
 
+  /// Stores a jar for a function that `transaction` defines. It is to run the result when it has
+  /// ended.
+  public Runnable holdJar(String digest, byte[] jar, String transaction) {
+    String hold = jars.put(digest, jar, transaction, owner().lease());
+    return () -> endedHolds.add(hold);
+  }
+
   /// Raises this coordinator's floor and removes from the store what nobody needs any more. It also
   /// runs by itself every few seconds.
   public synchronized void tidy() {
@@ -182,8 +193,18 @@ public final class CoordinatorNode implements AutoCloseable {
       catalogLog.fold(floor);
       store.compact(floor);
       tidiedFloor = floor;
+      jars.sweep();
     }
+    releaseJars();
     catalogLog.discardAbandoned(this::hasEnded);
+  }
+
+  private void releaseJars() {
+    for (String hold = endedHolds.peek(); hold != null; hold = endedHolds.peek()) {
+      store.write(List.of(Write.delete(hold)));
+      jars.sweep();
+      endedHolds.remove();
+    }
   }
 
   private void deleteUncommitted() {

@@ -27,6 +27,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import skein.cluster.SegmentNode.Outcome;
 import skein.cluster.catalog.CatalogEdit;
 import skein.cluster.catalog.CatalogLog;
+import skein.cluster.catalog.Jars;
 import skein.cluster.catalog.RetainedObjects;
 import skein.cluster.store.Entry;
 import skein.cluster.store.FlakyStore;
@@ -35,13 +36,16 @@ import skein.cluster.store.MetaStore;
 import skein.cluster.store.Query;
 import skein.cluster.store.Write;
 import skein.core.catalog.Catalog;
+import skein.core.catalog.CatalogEntry;
 import skein.core.catalog.Column;
 import skein.core.catalog.ColumnStatistics;
 import skein.core.catalog.Compression;
 import skein.core.catalog.Distribution;
 import skein.core.catalog.PartitionBound;
 import skein.core.catalog.QualifiedName;
+import skein.core.catalog.References;
 import skein.core.catalog.Relation;
+import skein.core.catalog.Routine;
 import skein.core.catalog.Table;
 import skein.core.catalog.TableStatistics;
 import skein.core.catalog.Tablespace;
@@ -111,11 +115,11 @@ abstract class ClusterContract {
     return table(id, null, new Table.Parent(parentId, bound));
   }
 
-  private static CatalogEdit putting(List<? extends Relation> relations) {
+  private static CatalogEdit putting(List<? extends CatalogEntry> relations) {
     return CatalogEdit.NONE.putting(List.of(), relations, List.of());
   }
 
-  private static CatalogEdit dropping(List<? extends Relation> relations) {
+  private static CatalogEdit dropping(List<? extends CatalogEntry> relations) {
     return CatalogEdit.NONE.dropping(List.of(), relations, List.of());
   }
 
@@ -222,9 +226,47 @@ abstract class ClusterContract {
   }
 
   @Test
+  void aJarStaysWhileATransactionOrASnapshotNeedsIt() {
+    var jars = new Jars(store);
+    var content = new byte[2 << 20];
+    new Random(1).nextBytes(content);
+    var routine =
+        new Routine(
+            1,
+            new QualifiedName("public", "f"),
+            List.of(),
+            new Routine.Value("", SqlType.INTEGER),
+            false,
+            new Routine.Java("used", "A", "f"),
+            false,
+            Routine.Stability.VOLATILE,
+            References.NONE);
+    Runnable committed = node.holdJar("used", content, node.newTransaction());
+    Runnable rolledBack = node.holdJar("unused", new byte[1], node.newTransaction());
+    jars.sweep();
+    assertThat(jars.get("unused")).hasSize(1);
+
+    define(node, _ -> putting(List.of(routine)));
+    committed.run();
+    rolledBack.run();
+    node.tidy();
+    assertThat(jars.get("unused")).isNull();
+
+    try (Snapshot _ = peer.snapshot()) {
+      define(node, _ -> dropping(List.of(routine)));
+      peer.tidy();
+      node.tidy();
+      assertThat(jars.get("used")).isEqualTo(content);
+    }
+    peer.tidy();
+    node.tidy();
+    assertThat(keys("jars/")).isEmpty();
+  }
+
+  @Test
   void anObjectThatCannotFitOneKeyIsRefused() {
     String sql = "x".repeat(CatalogLog.MAX_OBJECT_BYTES);
-    var view = new View(1, new QualifiedName("public", "v"), List.of(), sql, List.of(), List.of());
+    var view = new View(1, new QualifiedName("public", "v"), List.of(), sql, References.NONE);
     assertThatThrownBy(() -> define(node, _ -> putting(List.of(view))))
         .hasMessageStartingWith("[54000]");
     assertThat(catalogOf(node).relations()).isEmpty();

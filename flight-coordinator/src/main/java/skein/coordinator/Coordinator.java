@@ -3,10 +3,12 @@ package skein.coordinator;
 import java.nio.file.Path;
 import skein.cluster.Cluster;
 import skein.cluster.CoordinatorNode;
+import skein.cluster.catalog.Jars;
 import skein.coordinator.flight.FlightDoor;
 import skein.coordinator.session.Logins;
 import skein.coordinator.session.Roles;
 import skein.coordinator.statement.Statements;
+import skein.engine.jar.LoadedJars;
 import skein.engine.memory.MemoryBudget;
 import skein.segment.client.SegmentClients;
 import skein.segment.dispatch.Dispatcher;
@@ -29,6 +31,8 @@ public final class Coordinator implements AutoCloseable {
     var logins = new Logins(Roles.administrator(cluster.store(), options.firstPassword()));
     FlightDoor door = parts.add(new FlightDoor(options.listen(), logins));
     CoordinatorNode node = parts.add(CoordinatorNode.join(cluster, options.name(), door.address()));
+    AutoCloseable _ =
+        parts.<AutoCloseable>add(LoadedJars.takeFrom(new Jars(cluster.store())::get)::run);
     Dispatcher dispatcher = parts.add(new Dispatcher(node, segments, queryMemory));
     door.serve(parts.add(new Statements(options.name(), node, dispatcher, queryMemory)));
     port = door.port();

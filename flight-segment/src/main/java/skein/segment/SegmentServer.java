@@ -12,7 +12,9 @@ import org.slf4j.LoggerFactory;
 import skein.cluster.Cluster;
 import skein.cluster.Periodic;
 import skein.cluster.SegmentNode;
+import skein.cluster.catalog.Jars;
 import skein.cluster.catalog.RetainedObjects;
+import skein.engine.jar.LoadedJars;
 import skein.engine.pipeline.Cancellation;
 import skein.segment.client.SegmentClient;
 import skein.segment.client.SegmentClients;
@@ -94,6 +96,7 @@ public final class SegmentServer implements AutoCloseable {
     }
 
     id = SegmentNode.claim(cluster, options.id(), directory.id());
+    closers.push(LoadedJars.takeFrom(new Jars(cluster.store())::get));
     var retained = new RetainedObjects(cluster.store());
     var cold = new ColdStorage(cluster.id(), retained::tablespace);
     closers.push(cold::close);

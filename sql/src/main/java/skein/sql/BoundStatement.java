@@ -37,6 +37,15 @@ sealed interface BoundStatement {
     }
   }
 
+  /// An [Action] that returns a row.
+  record Answering(List<Field> fields, Function<Environment, Command> command)
+      implements BoundStatement {
+    @Override
+    public Command compile(Environment environment, Hints hints) {
+      return command.apply(environment);
+    }
+  }
+
   /// A statement that EXPLAIN can show.
   sealed interface Plannable extends BoundStatement {
     /// @param planner plans the statement's algebra, if there is anything to run

@@ -11,9 +11,10 @@ import skein.sql.bind.Placeholders;
 import skein.sql.command.Environment;
 import skein.sql.define.DefinitionCompiler;
 import skein.sql.session.Maintenance;
-import skein.sql.session.Switches;
+import skein.sql.settings.Switches;
 import skein.sql.syntax.Definition;
 import skein.sql.syntax.Option;
+import skein.sql.syntax.Query;
 import skein.sql.syntax.Statement;
 import skein.sql.syntax.Statement.Analyze;
 import skein.sql.syntax.Statement.Copy;
@@ -58,12 +59,13 @@ final class StatementBinder {
 
   BoundStatement bind(Statement statement) {
     return switch (statement) {
+      case Select(Query.Select select) when SetConfig.isAllOf(select) ->
+          SetConfig.bind(select, binder);
       case Select select -> new BoundStatement.Program(binder.program(select.query()));
       case Statement.Change change -> new BoundStatement.Program(binder.program(change.query()));
       case Copy copy -> new BoundStatement.Program(binder.loads().copy(copy));
       case Explain explain ->
-          new BoundStatement.Explain(
-              (BoundStatement.Plannable) bind(explain.statement()), analyzes(explain.options()));
+          new BoundStatement.Explain(plannable(explain.statement()), analyzes(explain.options()));
       case Statement.Define(Definition.CreateTable create)
           when create.shape() instanceof TableShape.AsQuery shape ->
           new BoundStatement.TableAs(create, binder.program(shape.query()), shape.withData());
@@ -73,6 +75,13 @@ final class StatementBinder {
           new BoundStatement.Action(later -> Maintenance.analyze(analyze, later));
       case Utility utility -> new UtilityBinder(binder, settings).bind(utility);
     };
+  }
+
+  private BoundStatement.Plannable plannable(Statement statement) {
+    if (bind(statement) instanceof BoundStatement.Plannable bound) {
+      return bound;
+    }
+    throw SqlError.unsupported("EXPLAIN of set_config");
   }
 
   private static boolean analyzes(List<Option> options) {

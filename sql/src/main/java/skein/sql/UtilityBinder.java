@@ -16,7 +16,8 @@ import skein.sql.bind.BoundQuery;
 import skein.sql.command.Command;
 import skein.sql.command.Command.Control;
 import skein.sql.session.Maintenance;
-import skein.sql.session.Setting;
+import skein.sql.settings.Setting;
+import skein.sql.settings.Variable;
 import skein.sql.syntax.Name;
 import skein.sql.syntax.Utility;
 
@@ -39,12 +40,10 @@ final class UtilityBinder {
                   old -> old.edit(copy -> copy.defaultModes = copy.defaultModes.with(modes)),
                   isLocal));
       case Utility.Assign assign ->
-          just(Setting.named(assign.setting()).assign(assign.values(), assign.isLocal()));
-      case Utility.ResetAll _ ->
-          just(
-              new Command.Configure(old -> Settings.DEFAULT.withOpenModes(old.openModes()), false));
+          just(Variable.named(assign.setting()).assign(assign.values(), assign.isLocal()));
+      case Utility.ResetAll _ -> just(new Command.Configure(Settings::reset, false));
       case Utility.Show show ->
-          show.setting() == null ? showAll() : show(Setting.named(show.setting()));
+          show.setting() == null ? showAll() : show(Variable.named(show.setting()));
       case Utility.Call call -> just(call(call));
       case Utility.Lock lock -> new BoundStatement.Action(later -> Maintenance.lock(lock, later));
       case Utility.Vacuum vacuum ->
@@ -66,7 +65,7 @@ final class UtilityBinder {
         call.arguments().stream().map(argument -> binder.constant(argument, "CALL")).toList());
   }
 
-  private BoundStatement show(Setting setting) {
+  private BoundStatement show(Variable setting) {
     return textRows(List.of(setting.label()), List.of(List.of(setting.show(settings))));
   }
 

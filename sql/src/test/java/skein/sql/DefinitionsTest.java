@@ -13,6 +13,7 @@ import skein.core.catalog.Compression;
 import skein.core.catalog.Distribution;
 import skein.core.catalog.PartitionBound;
 import skein.core.catalog.QualifiedName;
+import skein.core.catalog.SchemaMember;
 import skein.core.catalog.Table;
 import skein.core.catalog.Tablespace;
 import skein.core.error.SqlError;
@@ -39,7 +40,8 @@ class DefinitionsTest {
 
   private List<String> dropped(String sql) {
     var last = (DdlStep.Change) ((Command.Define) catalog.compile(sql)).steps().getLast();
-    return last.change().dropped().relations().stream()
+    return last.change().dropped().entries().stream()
+        .map(SchemaMember.class::cast)
         .map(each -> each.name().toString())
         .toList();
   }

@@ -21,9 +21,14 @@ record Script(List<Statement> statements, boolean finished) {
     private static final Pattern DOLLAR_QUOTE = Pattern.compile("\\$([\\p{L}_][\\p{L}\\d_]*)?\\$");
     private static final Pattern WORD = Pattern.compile("[\\p{L}_][\\p{L}\\d_$]*");
 
+    private static final Pattern BODY_START = Pattern.compile("(?i)begin\\s+atomic\\b");
+    private static final Pattern BODY_END = Pattern.compile("(?i)end\\b");
+
     private final String text;
     private final Matcher dollarQuote;
     private final Matcher word;
+    private final Matcher bodyStart;
+    private final Matcher bodyEnd;
     private final List<Statement> statements = new ArrayList<>();
     private int position;
     private int start = NONE;
@@ -34,10 +39,17 @@ record Script(List<Statement> statements, boolean finished) {
     private int line = 1;
     private int linesCountedTo;
 
+    /// Between a function's BEGIN ATOMIC and its END, semicolons end no statement.
+    private boolean isInBody;
+
+    private boolean followsSemicolon;
+
     Splitter(String text) {
       this.text = text;
       dollarQuote = DOLLAR_QUOTE.matcher(text);
       word = WORD.matcher(text);
+      bodyStart = BODY_START.matcher(text);
+      bodyEnd = BODY_END.matcher(text);
     }
 
     Script split() {
@@ -45,7 +57,10 @@ record Script(List<Statement> statements, boolean finished) {
         if (Character.isWhitespace(text.charAt(position))) {
           position++;
         } else if (at(";")) {
-          endStatement();
+          if (!isInBody) {
+            endStatement();
+          }
+          followsSemicolon = true;
           position++;
         } else if (at("--")) {
           skipPast("\n");
@@ -53,6 +68,8 @@ record Script(List<Statement> statements, boolean finished) {
           hint = hint == NONE && at("/*+") ? position : hint;
           skipComment();
         } else {
+          isInBody = isInBody ? !(followsSemicolon && at(bodyEnd)) : start != NONE && at(bodyStart);
+          followsSemicolon = false;
           beginStatement(position);
           skipToken();
         }

@@ -30,6 +30,7 @@ class ScriptTest {
         "SELECT 1 AS \"a;\"\"b\"",
         "SELECT $$;$$, $tag$ $$; $tag$",
         "SELECT a$b$, $1",
+        "CREATE FUNCTION f() RETURNS int BEGIN ATOMIC SELECT CASE WHEN true THEN 1 END; END",
         "SELECT /* ; /* ; */ ; */ 1",
         "SELECT -- it's;\n 1"
       })

@@ -13,7 +13,10 @@ import skein.cluster.store.MetaStore;
 import skein.cluster.store.Query;
 import skein.cluster.store.Reading;
 import skein.core.catalog.Catalog;
+import skein.core.catalog.CatalogEntry;
+import skein.core.catalog.Comment;
 import skein.core.catalog.Relation;
+import skein.core.catalog.Routine;
 import skein.core.catalog.Tablespace;
 
 /// A coordinator's copy of the catalog, which follows the log. One thread at a time may use it.
@@ -64,15 +67,17 @@ public final class CatalogCache {
 
   private Catalog build(long version) {
     var schemas = new ArrayList<String>();
-    var relations = new ArrayList<Relation>();
+    var entries = new ArrayList<CatalogEntry>();
     var tablespaces = new ArrayList<Tablespace>();
     for (CatalogObject object : objects.values()) {
       switch (object) {
         case SchemaObject(String name) -> schemas.add(name);
-        case RelationObject(Relation relation) -> relations.add(relation);
+        case RelationObject(Relation relation) -> entries.add(relation);
+        case CatalogObject.RoutineObject(Routine routine) -> entries.add(routine);
+        case CatalogObject.CommentObject(Comment comment) -> entries.add(comment);
         case TablespaceObject(Tablespace tablespace) -> tablespaces.add(tablespace);
       }
     }
-    return new Catalog(version, schemas, relations, tablespaces);
+    return new Catalog(version, schemas, entries, tablespaces);
   }
 }

@@ -3,10 +3,9 @@ package skein.cluster.catalog;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import skein.cluster.catalog.CatalogObject.RelationObject;
 import skein.cluster.catalog.CatalogObject.SchemaObject;
 import skein.cluster.catalog.CatalogObject.TablespaceObject;
-import skein.core.catalog.Relation;
+import skein.core.catalog.CatalogEntry;
 import skein.core.catalog.Tablespace;
 
 /// Objects to drop from the catalog and then to put into it, all at once and of any number.
@@ -14,15 +13,14 @@ public record CatalogEdit(List<String> droppedKeys, List<CatalogObject> put) {
   public static final CatalogEdit NONE = new CatalogEdit(List.of(), List.of());
 
   public CatalogEdit putting(
-      List<String> schemas, List<? extends Relation> relations, List<Tablespace> tablespaces) {
+      List<String> schemas, List<? extends CatalogEntry> entries, List<Tablespace> tablespaces) {
     return new CatalogEdit(
-        droppedKeys,
-        Stream.concat(put.stream(), objects(schemas, relations, tablespaces)).toList());
+        droppedKeys, Stream.concat(put.stream(), objects(schemas, entries, tablespaces)).toList());
   }
 
   public CatalogEdit dropping(
-      List<String> schemas, List<? extends Relation> relations, List<Tablespace> tablespaces) {
-    Stream<String> keys = objects(schemas, relations, tablespaces).map(CatalogObject::key);
+      List<String> schemas, List<? extends CatalogEntry> entries, List<Tablespace> tablespaces) {
+    Stream<String> keys = objects(schemas, entries, tablespaces).map(CatalogObject::key);
     return new CatalogEdit(Stream.concat(droppedKeys.stream(), keys).toList(), put);
   }
 
@@ -31,10 +29,10 @@ public record CatalogEdit(List<String> droppedKeys, List<CatalogObject> put) {
   }
 
   private static Stream<CatalogObject> objects(
-      List<String> schemas, List<? extends Relation> relations, List<Tablespace> tablespaces) {
+      List<String> schemas, List<? extends CatalogEntry> entries, List<Tablespace> tablespaces) {
     var objects = new ArrayList<CatalogObject>();
     schemas.forEach(name -> objects.add(new SchemaObject(name)));
-    relations.forEach(relation -> objects.add(new RelationObject(relation)));
+    entries.forEach(entry -> objects.add(CatalogObject.of(entry)));
     tablespaces.forEach(tablespace -> objects.add(new TablespaceObject(tablespace)));
     return objects.stream();
   }

@@ -14,6 +14,8 @@ final class CatalogKeys {
   static final String STAGED = "/skein/catalog/staged/";
   static final String SCHEMAS = "/skein/catalog/objects/schema/";
   static final String RELATIONS = "/skein/catalog/objects/relation/";
+  static final String ROUTINES = "/skein/catalog/objects/routine/";
+  static final String COMMENTS = "/skein/catalog/objects/comment/";
   static final String TABLESPACES = "/skein/catalog/objects/tablespace/";
   static final String OBJECTS = "/skein/catalog/objects/";
   static final String STATISTICS = "/skein/statistics/tables/";
@@ -26,6 +28,12 @@ final class CatalogKeys {
 
   /// Touched whenever statistics are saved.
   static final String STATISTICS_VERSION = "/skein/statistics/version";
+
+  /// Touched whenever a jar is stored.
+  static final String JARS = "/skein/jars/names/";
+
+  static final String JAR_PIECES = "/skein/jars/pieces/";
+  static final String JAR_HOLDS = "/skein/jars/holds/";
 
   private CatalogKeys() {}
 

@@ -21,7 +21,7 @@ import skein.core.json.Json;
 
 /// Appends edits to the catalog's log, reads them back, and folds them into the objects.
 public final class CatalogLog {
-  /// The most that one table, view or tablespace may take, since it has to fit one key.
+  /// The most that one object may take, since it has to fit one key.
   public static final int MAX_OBJECT_BYTES = 1 << 20;
 
   /// A larger edit is staged in pieces of this size.
@@ -86,7 +86,7 @@ public final class CatalogLog {
     if (Json.write(object).length > MAX_OBJECT_BYTES) {
       throw SqlError.of(
           SqlState.PROGRAM_LIMIT_EXCEEDED,
-          "the definition of a table, view or tablespace cannot exceed %d bytes",
+          "one definition or comment cannot exceed %d bytes",
           MAX_OBJECT_BYTES);
     }
   }

@@ -2,7 +2,9 @@ package skein.core.catalog;
 
 import com.google.common.collect.ImmutableListMultimap;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Multimaps;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -13,10 +15,15 @@ public final class Catalog {
   /// The name by which a session means the schema of its own temporary relations.
   public static final String TEMPORARY = "pg_temp";
 
+  /// A warehouse is one database, of this name.
+  public static final String DATABASE = "skein";
+
   private final String temporarySchema;
   private final long version;
   private final List<String> schemas;
-  private final ImmutableMap<Long, Relation> relationsById;
+  private final ImmutableMap<Long, CatalogEntry> entriesById;
+  private final ImmutableListMultimap<QualifiedName, Routine> routinesByName;
+  private final ImmutableMap<Comment.Subject, Comment> comments;
   private final ImmutableMap<QualifiedName, Relation> relationsByName;
   private final ImmutableListMultimap<Long, Table> partitionsByParent;
   private final ImmutableMap<String, Tablespace> tablespaces;
@@ -24,13 +31,15 @@ public final class Catalog {
   public Catalog(
       long version,
       Collection<String> schemas,
-      Collection<? extends Relation> relations,
+      Collection<? extends CatalogEntry> entries,
       Collection<Tablespace> tablespaces) {
-    List<Relation> all = List.copyOf(relations);
+    Iterable<Relation> all = Iterables.filter(entries, Relation.class);
     this.temporarySchema = TEMPORARY;
     this.version = version;
     this.schemas = List.copyOf(schemas);
-    this.relationsById = Maps.uniqueIndex(all, Relation::id);
+    this.entriesById = Maps.uniqueIndex(List.<CatalogEntry>copyOf(entries), CatalogEntry::id);
+    this.routinesByName = Multimaps.index(Iterables.filter(entries, Routine.class), Routine::name);
+    this.comments = Maps.uniqueIndex(Iterables.filter(entries, Comment.class), Comment::subject);
     this.relationsByName = Maps.uniqueIndex(all, Relation::name);
     this.tablespaces = Maps.uniqueIndex(tablespaces, Tablespace::name);
     var partitions = ImmutableListMultimap.<Long, Table>builder();
@@ -46,7 +55,9 @@ public final class Catalog {
     this.temporarySchema = temporarySchema;
     this.version = shared.version;
     this.schemas = shared.schemas;
-    this.relationsById = shared.relationsById;
+    this.entriesById = shared.entriesById;
+    this.routinesByName = shared.routinesByName;
+    this.comments = shared.comments;
     this.relationsByName = shared.relationsByName;
     this.partitionsByParent = shared.partitionsByParent;
     this.tablespaces = shared.tablespaces;
@@ -74,8 +85,20 @@ public final class Catalog {
     return schemas;
   }
 
+  public Collection<CatalogEntry> entries() {
+    return entriesById.values();
+  }
+
   public Collection<Relation> relations() {
-    return relationsById.values();
+    return relationsByName.values();
+  }
+
+  public Collection<Routine> routines() {
+    return routinesByName.values();
+  }
+
+  public Collection<Comment> comments() {
+    return comments.values();
   }
 
   public Collection<Tablespace> tablespaces() {
@@ -84,15 +107,47 @@ public final class Catalog {
 
   /// The temporary relations of other sessions have no name here.
   public @Nullable Relation relation(QualifiedName name) {
-    if (name.schema().equals(TEMPORARY)) {
-      return relationsByName.get(new QualifiedName(temporarySchema, name.name()));
-    }
-    boolean isForeign = isTemporary(name.schema()) && !name.schema().equals(temporarySchema);
-    return isForeign ? null : relationsByName.get(name);
+    QualifiedName stored = stored(name);
+    return isVisible(stored) ? relationsByName.get(stored) : null;
+  }
+
+  /// The functions of one name.
+  public List<Routine> routines(QualifiedName name) {
+    QualifiedName stored = stored(name);
+    return isVisible(stored) ? routinesByName.get(stored) : List.of();
+  }
+
+  /// The name with the session's own schema in the place of [#TEMPORARY].
+  public QualifiedName stored(QualifiedName name) {
+    return name.schema().equals(TEMPORARY) ? new QualifiedName(temporarySchema, name.name()) : name;
+  }
+
+  /// The inverse of [#stored].
+  public QualifiedName shown(QualifiedName name) {
+    return name.schema().equals(temporarySchema) ? new QualifiedName(TEMPORARY, name.name()) : name;
+  }
+
+  /// False for what is temporary and belongs to another session.
+  public boolean isVisible(QualifiedName stored) {
+    return !isTemporary(stored.schema()) || stored.schema().equals(temporarySchema);
+  }
+
+  public @Nullable CatalogEntry entry(long id) {
+    return entriesById.get(id);
+  }
+
+  public @Nullable Comment comment(Comment.Subject subject) {
+    return comments.get(subject);
+  }
+
+  /// The text of the comment on something, if it has one.
+  public @Nullable String remark(Comment.Subject subject) {
+    Comment comment = comment(subject);
+    return comment == null ? null : comment.text();
   }
 
   public @Nullable Relation relation(long id) {
-    return relationsById.get(id);
+    return entry(id) instanceof Relation relation ? relation : null;
   }
 
   public @Nullable Tablespace tablespace(String name) {

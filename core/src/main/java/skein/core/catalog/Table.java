@@ -12,6 +12,7 @@ import skein.core.type.SqlType;
 /// @param sortKey ids of the columns by which each part is sorted
 /// @param tablespace where the rows are meant to be, or null for the segments' own disks
 /// @param lastColumnId the highest id that a column has ever had
+/// @param materialization null unless the table is a materialized view
 public record Table(
     long id,
     QualifiedName name,
@@ -26,7 +27,8 @@ public record Table(
     List<Index> allIndexes,
     List<Check> checks,
     int lastColumnId,
-    OnCommit onCommit)
+    OnCommit onCommit,
+    @Nullable Materialization materialization)
     implements Relation {
 
   public enum Strategy {
@@ -86,7 +88,13 @@ public record Table(
         List.of(),
         List.of(),
         columns.stream().mapToInt(Column::id).max().orElse(0),
-        OnCommit.PRESERVE_ROWS);
+        OnCommit.PRESERVE_ROWS,
+        null);
+  }
+
+  @Override
+  public References references() {
+    return materialization == null ? References.NONE : materialization.references();
   }
 
   public int indexOf(int columnId) {

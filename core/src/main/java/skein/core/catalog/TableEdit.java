@@ -19,6 +19,7 @@ public final class TableEdit {
   private List<Check> checks;
   private int lastColumnId;
   private Table.OnCommit onCommit;
+  private @Nullable Materialization materialization;
 
   TableEdit(Table table) {
     id = table.id();
@@ -35,6 +36,7 @@ public final class TableEdit {
     checks = table.checks();
     lastColumnId = table.lastColumnId();
     onCommit = table.onCommit();
+    materialization = table.materialization();
   }
 
   public TableEdit id(long changed) {
@@ -107,6 +109,11 @@ public final class TableEdit {
     return this;
   }
 
+  public TableEdit materialization(Materialization changed) {
+    materialization = changed;
+    return this;
+  }
+
   public Table build() {
     return new Table(
         id,
@@ -122,6 +129,7 @@ public final class TableEdit {
         indexes,
         checks,
         lastColumnId,
-        onCommit);
+        onCommit,
+        materialization);
   }
 }

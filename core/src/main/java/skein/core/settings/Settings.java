@@ -1,7 +1,9 @@
 package skein.core.settings;
 
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /// @param indexScans whether the planner may search indexes
 /// @param sequentialScans if false, the planner searches an index wherever one applies
 /// @param workMemoryBytes past which one operator spills; 0 leaves that to the memory that is free
+/// @param texts by name, the values that are only kept as text, such as an application's own
 public record Settings(
     String timeZone,
     List<String> searchPath,
@@ -28,7 +31,9 @@ public record Settings(
     boolean indexScans,
     boolean sequentialScans,
     long workMemoryBytes,
-    String applicationName) {
+    String applicationName,
+    String user,
+    Map<String, String> texts) {
   public static final int MAX_BATCH_ROWS = 2048;
   public static final Settings DEFAULT = new Settings("UTC", List.of("public"), 0, MAX_BATCH_ROWS);
 
@@ -47,7 +52,9 @@ public record Settings(
         true,
         true,
         0,
-        "");
+        "",
+        "",
+        Map.of());
   }
 
   public ZoneId zone() {
@@ -61,6 +68,18 @@ public record Settings(
 
   public Settings withOpenModes(@Nullable TransactionModes modes) {
     return edit(copy -> copy.openModes = modes);
+  }
+
+  /// What RESET ALL makes of them.
+  public Settings reset() {
+    return DEFAULT.edit(
+        copy -> {
+          copy.openModes = openModes;
+          copy.user = user;
+          texts.keySet().stream()
+              .filter(name -> name.contains("."))
+              .forEach(name -> copy.texts.put(name, ""));
+        });
   }
 
   /// A copy with some values changed.
@@ -79,7 +98,9 @@ public record Settings(
         copy.indexScans,
         copy.sequentialScans,
         copy.workMemoryBytes,
-        copy.applicationName);
+        copy.applicationName,
+        copy.user,
+        Map.copyOf(copy.texts));
   }
 
   /// The values while [#edit] changes them.
@@ -95,6 +116,8 @@ public record Settings(
     public boolean indexScans;
     public boolean sequentialScans;
     public String applicationName;
+    public String user;
+    public final Map<String, String> texts;
     public long workMemoryBytes;
 
     private Editable(Settings settings) {
@@ -109,6 +132,8 @@ public record Settings(
       indexScans = settings.indexScans;
       sequentialScans = settings.sequentialScans;
       applicationName = settings.applicationName;
+      user = settings.user;
+      texts = new HashMap<>(settings.texts);
       workMemoryBytes = settings.workMemoryBytes;
     }
   }

@@ -106,7 +106,11 @@ final class Declarations {
   private Implementation implementation(
       Method method, boolean acceptsNulls, Volatility volatility) {
     return new Implementation(
-        method, narrowForms.get(method.getName()), acceptsNulls, volatility == Volatility.VOLATILE);
+        method,
+        narrowForms.get(method.getName()),
+        acceptsNulls,
+        volatility == Volatility.VOLATILE,
+        null);
   }
 
   private static TypeKind kind(String name) {

@@ -49,6 +49,7 @@ public final class FunctionCatalog {
           DateCasts.class,
           SequenceFunctions.class,
           ConstraintFunctions.class,
+          DescriptionFunctions.class,
           GeneralFunctions.class);
 
   /// Only plans call these, by their ids.
@@ -90,6 +91,9 @@ public final class FunctionCatalog {
   /// The function, operator or cast that a plan names.
   public static Overload overload(String id) {
     Overload overload = BY_ID.get(id);
+    if (overload == null && id.startsWith(JavaFunctions.ID_PREFIX)) {
+      return JavaFunctions.overload(id);
+    }
     if (overload == null) {
       throw SqlError.of(SqlState.INTERNAL_ERROR, "a plan calls the unknown function %s", id);
     }

@@ -1,5 +1,7 @@
 package skein.engine.function;
 
+import com.google.common.primitives.Primitives;
+import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Method;
 import org.jspecify.annotations.Nullable;
 
@@ -27,5 +29,23 @@ import org.jspecify.annotations.Nullable;
 /// @param acceptsNulls whether the method is called with NULL arguments (its parameters are then
 ///   objects); otherwise a NULL argument gives NULL
 /// @param isVolatile whether equal arguments can give different results within a statement
+/// @param linked for a user's method, which no kernel can name: `general` in the types above
 public record Implementation(
-    Method general, @Nullable Method narrow, boolean acceptsNulls, boolean isVolatile) {}
+    Method general,
+    @Nullable Method narrow,
+    boolean acceptsNulls,
+    boolean isVolatile,
+    @Nullable MethodHandle linked) {
+
+  /// Whether one of the methods can give NULL for arguments that are not.
+  public boolean canReturnNull(Method method) {
+    return linked != null
+        ? !method.getReturnType().isPrimitive()
+        : method.getAnnotatedReturnType().isAnnotationPresent(Nullable.class)
+            || Primitives.isWrapperType(method.getReturnType());
+  }
+
+  public boolean canReturnNull() {
+    return canReturnNull(general);
+  }
+}

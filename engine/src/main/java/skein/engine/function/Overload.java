@@ -26,7 +26,8 @@ public record Overload(
     Volatility volatility,
     Failure failure,
     String doc,
-    Implementation implementation) {
+    Implementation implementation)
+    implements Candidate {
 
   /// The types of one call.
   ///
@@ -37,7 +38,7 @@ public record Overload(
     return isVariadic ? argumentCount >= parameters.size() : argumentCount == parameters.size();
   }
 
-  /// The type wanted for an argument, or null if any will do.
+  @Override
   public @Nullable TypeKind parameter(int argument) {
     return parameters.get(isVariadic ? Math.min(argument, parameters.size() - 1) : argument);
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.primitives.Primitives;
 import java.lang.classfile.Label;
+import java.lang.invoke.MethodHandle;
 import java.lang.reflect.Method;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -44,18 +45,15 @@ final class CallCompiler {
     return first == CallSite.class || CallState.class.isAssignableFrom(first) ? first : null;
   }
 
-  static boolean canReturnNull(Method method) {
-    return method.getAnnotatedReturnType().isAnnotationPresent(Nullable.class)
-        || Primitives.isWrapperType(method.getReturnType());
-  }
-
   Local compile(Expr.Call call, Label ifNull) {
     Implementation implementation = FunctionCatalog.implementation(call.function());
     Method method =
         implementation.narrow() == null || compiler.wideNumerics()
             ? implementation.general()
             : implementation.narrow();
-    List<Class<?>> declared = List.of(method.getParameterTypes());
+    MethodHandle linked = implementation.linked();
+    List<Class<?>> declared =
+        linked != null ? linked.type().parameterList() : List.of(method.getParameterTypes());
     boolean hasState = stateType(method) != null;
     declared = declared.subList(hasState ? 1 : 0, declared.size());
     Class<?> restType = declared.isEmpty() ? null : declared.getLast().getComponentType();
@@ -77,8 +75,13 @@ final class CallCompiler {
     if (restType != null) {
       loadArray(restType, arguments.subList(fixedCount, arguments.size()));
     }
-    code.call(method);
-    return keepResult(call, method.getReturnType(), canReturnNull(method), ifNull);
+    if (linked != null) {
+      code.callJavaFunction(call.function(), linked.type());
+    } else {
+      code.call(method);
+    }
+    Class<?> returned = linked != null ? linked.type().returnType() : method.getReturnType();
+    return keepResult(call, returned, implementation.canReturnNull(method), ifNull);
   }
 
   /// Calls the [OutlinedPart] that `part` stands for.

@@ -4,9 +4,13 @@ import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
+import java.lang.constant.ConstantDescs;
+import java.lang.constant.DynamicCallSiteDesc;
+import java.lang.invoke.ConstantCallSite;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import skein.engine.function.JavaFunctions;
 
 /// The body of [Kernel#run] as it is being written: the class-file API with typed locals and calls
 /// by reflection.
@@ -87,6 +91,17 @@ final class Code {
     } catch (NoSuchMethodException e) {
       throw new IllegalStateException(e);
     }
+  }
+
+  void callJavaFunction(String id, MethodType type) {
+    var link =
+        ConstantDescs.ofCallsiteBootstrap(
+            describe(JavaFunctions.class),
+            "link",
+            describe(ConstantCallSite.class),
+            ConstantDescs.CD_String);
+    builder.invokedynamic(
+        DynamicCallSiteDesc.of(link, "call", type.describeConstable().orElseThrow(), id));
   }
 
   void call(Method method) {

@@ -77,9 +77,7 @@ final class ExprCompiler {
       case Expr.IsNull _ -> false;
       case Expr.Compare compare when compare.comparison() == Expr.Comparison.NOT_DISTINCT -> false;
       case Expr.Coalesce coalesce -> coalesce.operands().stream().allMatch(this::mayBeNull);
-      case Expr.Call call
-          when CallCompiler.canReturnNull(
-              FunctionCatalog.implementation(call.function()).general()) ->
+      case Expr.Call call when FunctionCatalog.implementation(call.function()).canReturnNull() ->
           true;
       default -> expr.operands().stream().anyMatch(this::mayBeNull);
     };

@@ -17,6 +17,7 @@ import skein.core.value.Datum;
 import skein.core.value.Int128;
 import skein.engine.function.CallSite;
 import skein.engine.function.FunctionCatalog;
+import skein.engine.function.Implementation;
 import skein.engine.pipeline.Cancellation;
 
 /// Expressions with their constants taken out, and the objects that take their place when a kernel
@@ -110,8 +111,9 @@ final class Shape {
       }
       case Expr.Call call -> {
         mayBeSlow |= call.operands().stream().anyMatch(operand -> operand.type().kind().isBytes());
-        Class<?> stateType =
-            CallCompiler.stateType(FunctionCatalog.implementation(call.function()));
+        Implementation implementation = FunctionCatalog.implementation(call.function());
+        mayBeSlow |= implementation.linked() != null;
+        Class<?> stateType = CallCompiler.stateType(implementation);
         yield stateType == null
             ? call
             : parameter(call, () -> newState(stateType, (Expr.Call) original));

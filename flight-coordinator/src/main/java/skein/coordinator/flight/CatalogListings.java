@@ -21,14 +21,14 @@ import skein.coordinator.session.Session;
 import skein.coordinator.statement.Listed;
 import skein.coordinator.statement.Listing;
 import skein.coordinator.statement.Statements;
+import skein.core.catalog.Catalog;
 import skein.core.catalog.QualifiedName;
 import skein.core.value.Bytes;
 import skein.engine.text.LikePattern;
 
 /// Answers Flight SQL's metadata commands. Each command is its own ticket.
 final class CatalogListings {
-  /// A warehouse is one database.
-  static final String CATALOG = "skein";
+  static final String CATALOG = Catalog.DATABASE;
 
   private static final int ROWS_PER_BATCH = 256;
 
@@ -159,6 +159,7 @@ final class CatalogListings {
 
   private static String typeName(Listed.Kind kind) {
     return switch (kind) {
+      case MATERIALIZED_VIEW -> "MATERIALIZED VIEW";
       case SYSTEM_VIEW -> "SYSTEM VIEW";
       case TABLE -> "TABLE";
       case VIEW -> "VIEW";

@@ -60,10 +60,18 @@ final class Schemas {
       Field plain = ArrowTypes.field(column.name(), column.type(), !column.notNull());
       var metadata = new LinkedHashMap<>(plain.getMetadata());
       metadata.putAll(origin.isAutoIncrement(isNumbered(column)).build().getMetadataMap());
+      metadata.putAll(remarks(relation, column.name()));
       var type = new FieldType(plain.isNullable(), plain.getType(), null, metadata);
       fields.add(new Field(column.name(), type, null));
     }
-    return new Schema(fields);
+    return new Schema(fields, remarks(relation, ""));
+  }
+
+  private static Map<String, String> remarks(Listed relation, String subject) {
+    String remark = relation.remarks().get(subject);
+    return remark == null
+        ? Map.of()
+        : new FlightSqlColumnMetadata.Builder().remarks(remark).build().getMetadataMap();
   }
 
   /// Whether a sequence fills the column, as it does serial and identity columns.

@@ -21,7 +21,7 @@ public final class Session {
   private final String user;
   private final AtomicReference<SequenceValues> sequenceValues =
       new AtomicReference<>(SequenceValues.NONE);
-  private volatile Settings settings = Settings.DEFAULT;
+  private volatile Settings settings;
   private volatile @Nullable String temporarySchema;
   private volatile @Nullable CatalogView lastView;
   private volatile boolean ended;
@@ -29,6 +29,7 @@ public final class Session {
   Session(long id, String user) {
     this.id = id;
     this.user = user;
+    this.settings = Settings.DEFAULT.edit(copy -> copy.user = user);
   }
 
   /// A version for a catalog that only one session sees. No other catalog has it.

@@ -1,6 +1,8 @@
 package skein.coordinator.statement;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -44,7 +46,9 @@ final class Commands {
         return run(planned, compiled, false, output).rowsWritten();
       }
       case Command.Explain explain -> explain(explain, compiled);
-      case Command.Define define -> Definitions.run(scope, define, compiled);
+      case Command.Define define -> {
+        return Definitions.run(scope, define, compiled);
+      }
       case Command.SetTablespace(var table, var tablespace) -> Tiers.move(scope, table, tablespace);
       case Command.Analyze(var leaves) -> Upkeep.analyze(scope, leaves);
       case Command.Vacuum vacuum -> Upkeep.vacuum(scope, vacuum);
@@ -52,6 +56,10 @@ final class Commands {
       case Command.Checkpoint _ -> Upkeep.checkpoint(scope);
       case Command.Call call -> Procedures.call(scope, call);
       case Command.Configure configure -> configure(configure);
+      case Command.SetConfig(var changes, var values) -> {
+        changes.forEach(this::configure);
+        answer(values.size(), List.of(values));
+      }
       case Command.Lock _ -> {}
       case Command.Control control -> throw new IllegalStateException(control + " needs no scope");
     }
@@ -144,10 +152,15 @@ final class Commands {
     } else {
       lines.addAll(explain.printer().lines(List.of()));
     }
+    answer(1, lines.stream().map(List::of).toList());
+  }
+
+  private void answer(int width, List<List<String>> rows) {
     BatchSink.Writer writer = output.open();
     writer.accept(
         Batch.ofRows(
-            List.of(SqlType.TEXT), lines.stream().map(line -> List.of(Datum.of(line))).toList()));
+            Collections.nCopies(width, SqlType.TEXT),
+            rows.stream().map(row -> Lists.transform(row, Datum::of)).toList()));
     writer.finish();
   }
 }

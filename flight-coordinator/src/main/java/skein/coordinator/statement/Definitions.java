@@ -5,12 +5,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
+import skein.coordinator.session.Roles;
 import skein.coordinator.transaction.Definition;
 import skein.core.catalog.Catalog;
 import skein.core.catalog.LockMode;
 import skein.core.catalog.Table;
+import skein.core.error.SqlError;
+import skein.core.error.SqlState;
 import skein.core.plan.QueryPlan;
 import skein.core.type.SqlType;
+import skein.core.value.Bytes;
 import skein.core.value.Datum;
 import skein.engine.pipeline.BatchSink;
 import skein.engine.text.ValueText;
@@ -58,8 +62,9 @@ final class Definitions {
     return locks;
   }
 
-  /// The [#locks] must be held.
-  static void run(Scope scope, Command.Define define, Compilation compiled) {
+  /// The [#locks] must be held. Returns the number of rows that a materialized view has got.
+  static long run(Scope scope, Command.Define define, Compilation compiled) {
+    long rowCount = 0;
     for (DdlStep step : define.steps()) {
       scope.nextCommand();
       switch (step) {
@@ -67,6 +72,9 @@ final class Definitions {
         case DdlStep.Change(CatalogChange change) -> change(scope, change);
         case DdlStep.Verify verify -> verify(scope, verify);
         case DdlStep.Copy(_, QueryPlan plan) -> scope.run(plan, false, Map.of(), Output.DISCARD);
+        case DdlStep.Fill(Command.Write write) ->
+            rowCount = Writes.run(scope, write, false, Output.DISCARD).rowsWritten();
+        case DdlStep.StoreJar(String digest, Bytes jar) -> storeJar(scope, digest, jar);
         case DdlStep.BuildIndexes(List<Table> leaves) -> Upkeep.buildIndexes(scope, leaves);
       }
     }
@@ -76,6 +84,14 @@ final class Definitions {
       scope.define(
           new Definition(changes, catalog -> outline(compiled.against(catalog)).equals(outline)));
     }
+    return rowCount;
+  }
+
+  private static void storeJar(Scope scope, String digest, Bytes jar) {
+    if (!scope.context().session().user().equals(Roles.ADMINISTRATOR)) {
+      throw SqlError.of(SqlState.INSUFFICIENT_PRIVILEGE, "permission denied for language java");
+    }
+    scope.context().transaction().store(digest, jar.toArray());
   }
 
   /// The steps that tell whether a statement would do the same again. Plans follow from them.

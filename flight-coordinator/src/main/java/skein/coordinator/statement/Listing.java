@@ -5,7 +5,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import skein.core.catalog.Catalog;
-import skein.core.catalog.QualifiedName;
 import skein.core.catalog.Relation;
 import skein.core.catalog.Sequence;
 import skein.core.catalog.Table;
@@ -29,15 +28,12 @@ public record Listing(Catalog catalog, List<SystemView> systemViews) {
   public List<Listed> relations() {
     var listed = new ArrayList<Listed>();
     for (Relation relation : catalog.relations()) {
-      QualifiedName name = relation.name();
-      if (name.schema().equals(catalog.temporarySchema())) {
-        name = new QualifiedName(Catalog.TEMPORARY, name.name());
-      } else if (Catalog.isTemporary(name.schema())) {
+      if (!catalog.isVisible(relation.name())) {
         continue;
       }
       switch (relation) {
-        case Table table -> listed.add(Listed.of(name, table));
-        case View view -> listed.add(new Listed(name, Listed.Kind.VIEW, view.columns(), null));
+        case Table table -> listed.add(Listed.of(table, catalog));
+        case View view -> listed.add(Listed.of(view, Listed.Kind.VIEW, null, catalog));
         case Sequence _ -> {}
       }
     }

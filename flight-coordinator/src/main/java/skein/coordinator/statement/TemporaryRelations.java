@@ -2,7 +2,9 @@ package skein.coordinator.statement;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
+import com.google.common.collect.Streams;
 import com.google.common.hash.Hashing;
 import java.time.Duration;
 import java.util.HashSet;
@@ -10,6 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import skein.cluster.CoordinatorNode;
 import skein.cluster.Node;
@@ -18,7 +21,9 @@ import skein.cluster.Snapshot;
 import skein.cluster.catalog.CatalogEdit;
 import skein.coordinator.session.Session;
 import skein.core.catalog.Catalog;
-import skein.core.catalog.Relation;
+import skein.core.catalog.CatalogEntry;
+import skein.core.catalog.Comment;
+import skein.core.catalog.SchemaMember;
 import skein.segment.dispatch.Dispatcher;
 import skein.segment.dispatch.Transaction;
 import skein.sql.command.CatalogChange;
@@ -56,8 +61,11 @@ final class TemporaryRelations implements AutoCloseable {
 
   /// Whether `change` creates a temporary relation for a session that has no schema for them yet.
   static boolean lacksSchema(CatalogChange change) {
-    return change.put().relations().stream()
-        .anyMatch(relation -> relation.name().schema().equals(Catalog.TEMPORARY));
+    return change.put().entries().stream()
+        .anyMatch(
+            entry ->
+                entry instanceof SchemaMember member
+                    && member.name().schema().equals(Catalog.TEMPORARY));
   }
 
   void giveSchema(Session session) {
@@ -107,19 +115,28 @@ final class TemporaryRelations implements AutoCloseable {
     try (Snapshot _ = node.snapshot();
         Transaction transaction = dispatcher.begin()) {
       transaction.commit(
-          latest ->
-              CatalogEdit.NONE.dropping(
-                  List.of(),
-                  temporary(latest)
-                      .filter(relation -> schemas.test(relation.name().schema()))
-                      .toList(),
-                  List.of()));
+          latest -> CatalogEdit.NONE.dropping(List.of(), within(schemas, latest), List.of()));
     }
   }
 
-  private static Stream<Relation> temporary(Catalog catalog) {
-    return catalog.relations().stream()
-        .filter(relation -> Catalog.isTemporary(relation.name().schema()));
+  /// All that is in some temporary schemas, and the comments on it.
+  private static List<CatalogEntry> within(Predicate<String> schemas, Catalog catalog) {
+    Set<Long> ids =
+        temporary(catalog)
+            .filter(member -> schemas.test(member.name().schema()))
+            .map(SchemaMember::id)
+            .collect(Collectors.toSet());
+    return catalog.entries().stream()
+        .filter(
+            entry ->
+                ids.contains(
+                    entry instanceof Comment comment ? comment.subject().memberId() : entry.id()))
+        .toList();
+  }
+
+  private static Stream<SchemaMember> temporary(Catalog catalog) {
+    return Streams.stream(Iterables.filter(catalog.entries(), SchemaMember.class))
+        .filter(member -> Catalog.isTemporary(member.name().schema()));
   }
 
   @Override

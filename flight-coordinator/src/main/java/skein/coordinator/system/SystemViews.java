@@ -5,6 +5,7 @@ import static skein.core.type.SqlType.BIGINT;
 
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -32,20 +33,26 @@ public final class SystemViews {
   private record Part(Partition partition, ShardTable share, PartInfo info) {}
 
   private final Dispatcher dispatcher;
-  private final Map<String, ViewDefinition<?>> definitions;
+  private final Map<QualifiedName, ViewDefinition<?>> definitions;
   private final List<SystemView> declarations;
 
   public SystemViews(Cluster cluster, Dispatcher dispatcher, Activity activity, Blocks blocks) {
     this.dispatcher = dispatcher;
-    List<ViewDefinition<?>> all =
-        List.of(
-            nodes(cluster),
-            shards(),
-            partitions(this::partitionsOf),
-            parts(this::partsOf),
-            SessionViews.queries(activity),
-            SessionViews.transactions(blocks),
-            SessionViews.locks(dispatcher));
+    var all = new ArrayList<ViewDefinition<?>>();
+    Collections.addAll(
+        all,
+        nodes(cluster),
+        shards(),
+        partitions(this::partitionsOf),
+        parts(this::partsOf),
+        SessionViews.queries(activity),
+        SessionViews.transactions(blocks),
+        SessionViews.locks(dispatcher),
+        ObjectViews.materializedViews(),
+        ObjectViews.comments());
+    all.addAll(InformationSchema.views(this::declarations));
+    all.addAll(ConstraintViews.views());
+    all.addAll(RoutineViews.views());
     definitions = Maps.uniqueIndex(all, ViewDefinition::name);
     declarations = all.stream().map(ViewDefinition::declaration).toList();
   }
@@ -56,7 +63,7 @@ public final class SystemViews {
 
   /// @param view the name of one of the [#declarations]
   public Batch rows(QualifiedName view, Snapshot snapshot) {
-    return requireNonNull(definitions.get(view.name())).rows(snapshot);
+    return requireNonNull(definitions.get(view)).rows(snapshot);
   }
 
   private static ViewDefinition<Node> nodes(Cluster cluster) {

@@ -16,11 +16,16 @@ import skein.sql.command.Field;
 import skein.sql.command.SystemView;
 
 /// A system view that has a row for each of some items.
-record ViewDefinition<T>(String name, Function<Snapshot, List<T>> items, List<Cell<T>> cells) {
+record ViewDefinition<T>(
+    QualifiedName name, Function<Snapshot, List<T>> items, List<Cell<T>> cells) {
   /// A column, and how to find an item's value in it.
   record Cell<T>(Field field, Function<T, @Nullable Datum> value) {}
 
   static <T> ViewDefinition<T> of(String name, Function<Snapshot, List<T>> items) {
+    return of(new QualifiedName(SystemViews.SCHEMA, name), items);
+  }
+
+  static <T> ViewDefinition<T> of(QualifiedName name, Function<Snapshot, List<T>> items) {
     return new ViewDefinition<>(name, items, List.of());
   }
 
@@ -31,6 +36,25 @@ record ViewDefinition<T>(String name, Function<Snapshot, List<T>> items, List<Ce
         item -> {
           String text = value.apply(item);
           return text == null ? null : Datum.of(text);
+        });
+  }
+
+  /// Columns of the standard for features that Skein lacks, which are always NULL.
+  ViewDefinition<T> absent(String... columns) {
+    ViewDefinition<T> view = this;
+    for (String column : columns) {
+      view = view.text(column, _ -> null);
+    }
+    return view;
+  }
+
+  ViewDefinition<T> integer(String column, Function<T, @Nullable Integer> value) {
+    return with(
+        column,
+        SqlType.INTEGER,
+        item -> {
+          Integer number = value.apply(item);
+          return number == null ? null : Datum.of(number.longValue());
         });
   }
 
@@ -45,10 +69,7 @@ record ViewDefinition<T>(String name, Function<Snapshot, List<T>> items, List<Ce
 
   /// A column of the numbers of segments or shards, where a negative one means none.
   ViewDefinition<T> id(String column, ToIntFunction<T> value) {
-    return with(
-        column,
-        SqlType.INTEGER,
-        item -> value.applyAsInt(item) < 0 ? null : Datum.of(value.applyAsInt(item)));
+    return integer(column, item -> value.applyAsInt(item) < 0 ? null : value.applyAsInt(item));
   }
 
   private ViewDefinition<T> with(String column, SqlType type, Function<T, @Nullable Datum> value) {
@@ -58,8 +79,7 @@ record ViewDefinition<T>(String name, Function<Snapshot, List<T>> items, List<Ce
   }
 
   SystemView declaration() {
-    return new SystemView(
-        new QualifiedName(SystemViews.SCHEMA, name), cells.stream().map(Cell::field).toList());
+    return new SystemView(name, cells.stream().map(Cell::field).toList());
   }
 
   Batch rows(Snapshot snapshot) {

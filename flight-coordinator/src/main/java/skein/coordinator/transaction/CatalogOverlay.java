@@ -77,11 +77,11 @@ final class CatalogOverlay {
     return CatalogEdit.NONE
         .dropping(
             except(committed.schemas(), changed.schemas()::contains),
-            except(committed.relations(), relation -> changed.relation(relation.id()) != null),
+            except(committed.entries(), entry -> changed.entry(entry.id()) != null),
             except(committed.tablespaces(), space -> changed.tablespace(space.name()) != null))
         .putting(
             except(changed.schemas(), committed.schemas()::contains),
-            except(changed.relations(), each -> each.equals(committed.relation(each.id()))),
+            except(changed.entries(), each -> each.equals(committed.entry(each.id()))),
             except(changed.tablespaces(), each -> each.equals(committed.tablespace(each.name()))));
   }
 

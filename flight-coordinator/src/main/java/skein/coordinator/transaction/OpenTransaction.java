@@ -1,5 +1,7 @@
 package skein.coordinator.transaction;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 import skein.cluster.CoordinatorNode;
@@ -24,6 +26,7 @@ public final class OpenTransaction implements AutoCloseable {
 
   private final long startMicros;
   private final CatalogOverlay overlay = new CatalogOverlay();
+  private final List<Runnable> jarHolds = new ArrayList<>();
   private @Nullable Snapshot kept;
   private boolean hasRead;
   private LongFunction<TableStatistics> statistics = _ -> TableStatistics.EMPTY;
@@ -95,6 +98,11 @@ public final class OpenTransaction implements AutoCloseable {
     overlay.add(definition, session.view(reading.snapshot().committedCatalog()), changed);
   }
 
+  /// Makes a jar known to all processes, for a function that this transaction defines.
+  public void store(String digest, byte[] jar) {
+    jarHolds.add(node.holdJar(digest, jar, name()));
+  }
+
   /// Whether it has changed rows or definitions, though these may have been rolled back since.
   public boolean hasWritten() {
     return overlay.size() > 0 || !onSegments.writtenRows().isEmpty();
@@ -124,6 +132,8 @@ public final class OpenTransaction implements AutoCloseable {
     try {
       onSegments.close();
     } finally {
+      jarHolds.forEach(Runnable::run);
+      jarHolds.clear();
       if (kept != null) {
         kept.close();
         kept = null;

@@ -25,7 +25,7 @@ class JdbcMetadataTest extends WarehouseTest {
 
     assertThat(Jdbc.rows(metadata.getCatalogs())).containsExactly("skein");
     assertThat(values(metadata.getSchemas(), "TABLE_SCHEM"))
-        .containsExactly("public", "shop", "skein");
+        .containsExactly("information_schema", "public", "shop", "skein");
     assertThat(values(metadata.getTables(null, "shop", "%", null), "TABLE_NAME", "TABLE_TYPE"))
         .containsExactly("order_lines TABLE", "orders VIEW");
     assertThat(values(metadata.getTables(null, null, "order\\_%", null), "TABLE_NAME"))
@@ -43,6 +43,18 @@ class JdbcMetadataTest extends WarehouseTest {
     assertThat(Jdbc.rows(metadata.getPrimaryKeys(null, "shop", "order_lines"))).isEmpty();
     assertThat(Jdbc.rows(metadata.getImportedKeys(null, "shop", "order_lines"))).isEmpty();
     assertThat(Jdbc.rows(metadata.getExportedKeys(null, "shop", "order_lines"))).isEmpty();
+  }
+
+  @Test
+  void listsMaterializedViewsAndRemarks() throws SQLException {
+    sql.run(
+        "CREATE MATERIALIZED VIEW noted AS SELECT 1 AS a, 2 AS b",
+        "COMMENT ON COLUMN noted.b IS 'the second'");
+    DatabaseMetaData metadata = sql.connection().getMetaData();
+    assertThat(values(metadata.getTables(null, null, "noted", null), "TABLE_TYPE"))
+        .containsExactly("MATERIALIZED VIEW");
+    assertThat(values(metadata.getColumns(null, null, "noted", null), "COLUMN_NAME", "REMARKS"))
+        .containsExactly("a null", "b the second");
   }
 
   @Test

@@ -4,7 +4,7 @@
 // where valid SQL that Skein does not run begins; what follows that point is not described.
 grammar Sql;
 
-import Definitions;
+import Definitions, Routines;
 
 options {
     superClass = ParserBase;
@@ -40,11 +40,14 @@ wholeStatement: statement EOF;
 
 wholeExpression: expression EOF;
 
+wholeSignature: signature EOF;
+
 statement
     : data                                                                    # dataStatement
     | EXPLAIN (optionList | analyze=(ANALYZE | ANALYSE)? verbose=VERBOSE?) statement  # explain
     | COPY copySubject copySource                                             # copy
     | definition                                                              # definitionStatement
+    | routineDefinition                                                       # routineStatement
     | (ANALYZE | ANALYSE) analyzeOptions? (analyzed (',' analyzed)*)?         # analyze
     | utility                                                                 # utilityStatement
     ;
@@ -334,7 +337,7 @@ analyzeOptions: (VERBOSE | '(') {refuse("ANALYZE with options");};
 analyzed: qualifiedName names?;
 
 assignment
-    : TIME ZONE (DEFAULT | LOCAL | optionValue (string {refuse("an interval as a time zone");})?)
+    : TIME ZONE (DEFAULT | LOCAL | optionValue | scalarType east=string intervalFields?)
     | SCHEMA string
     | qualifiedName (TO | '=') (DEFAULT | optionValue (',' optionValue)*)
     ;
@@ -371,7 +374,7 @@ freeWord
     | GROUPING | IF | INHERITS | INSERT | LAST | LOCAL | LOCATION | MATERIALIZED | MERGE | NEXT | NO
     | NULLS | OF | OVERRIDING | OWNER | RANDOMLY | RECURSIVE | REPLACE | REPLICATED | RESET | RESTRICT
     | ROWS | SCHEMA | SEARCH | SESSION | SET | SETS | SHOW | SUBPARTITION | TABLESPACE | TIES | TIME
-    | UNKNOWN | UPDATE | VIEW | ZONE | definitionWord
+    | UNKNOWN | UPDATE | VIEW | ZONE | definitionWord | routineWord
     | CURRENT | EXCLUDE | FOLLOWING | GROUPS | NORMALIZED | OTHERS | PRECEDING | RANGE | UNBOUNDED
     | ABORT | ACCESS | BEGIN | CHAIN | CHARACTERISTICS | CHECKPOINT | CLUSTER | COMMIT | COMMITTED
     | CONFLICT | DEFERRABLE | EXCLUSIVE | FREEZE | ISOLATION | LEVEL | LOCK | LOCKED | MATCHED

@@ -8,7 +8,6 @@ import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.ReturnTypes;
-import org.jspecify.annotations.Nullable;
 import skein.core.type.SqlType;
 import skein.engine.function.Implementation;
 import skein.engine.function.Overload;
@@ -52,8 +51,9 @@ public final class EngineOperator extends SqlFunction {
   }
 
   private static Strong.Policy policy(Implementation implementation) {
-    boolean returnsNull =
-        implementation.general().getAnnotatedReturnType().isAnnotationPresent(Nullable.class);
-    return implementation.acceptsNulls() || returnsNull ? Strong.Policy.AS_IS : Strong.Policy.ANY;
+
+    return implementation.acceptsNulls() || implementation.canReturnNull()
+        ? Strong.Policy.AS_IS
+        : Strong.Policy.ANY;
   }
 }

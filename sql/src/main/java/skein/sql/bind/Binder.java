@@ -1,11 +1,9 @@
 package skein.sql.bind;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Column;
-import skein.core.catalog.View;
+import skein.core.catalog.Materialization;
+import skein.core.catalog.References;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.core.plan.Expr;
@@ -52,9 +50,21 @@ public final class Binder {
     return context.effects.program(query.fields(), query.rows());
   }
 
-  /// The query of a view, which must only read.
+  /// The query of a view that is being defined, which must only read.
   public BoundProgram query(Query query) {
-    BoundQuery bound = new QueryBinder(context, surroundings).bind(query);
+    context.readsNoRows = true;
+    return reading(query, surroundings);
+  }
+
+  /// The query of a materialized view that is to be filled.
+  public BoundProgram stored(Materialization source) {
+    return reading(
+        StoredText.query(source.sql()),
+        Surroundings.of(surroundings.relations().within(source.references())));
+  }
+
+  private BoundProgram reading(Query query, Surroundings visible) {
+    BoundQuery bound = new QueryBinder(context, visible).bind(query);
     BoundProgram program = context.effects.program(bound.fields(), bound.rows());
     if (!program.onlyReads()) {
       throw SqlError.unsupported("locking rows in a view");
@@ -62,12 +72,9 @@ public final class Binder {
     return program;
   }
 
-  /// The relations that the queries so far have named, not counting those inside views.
-  public List<View.Source> sources() {
-    Relations relations = surroundings.relations();
-    return relations.found().stream()
-        .map(id -> relations.seen(requireNonNull(context.environment.catalog().relation(id))))
-        .toList();
+  /// What the queries so far have named, not counting what is inside views and functions.
+  public References references() {
+    return surroundings.relations().references();
   }
 
   public LoadBinder loads() {

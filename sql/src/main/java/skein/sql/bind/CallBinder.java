@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
+import skein.core.catalog.Catalog;
 import skein.core.error.SqlError;
 import skein.core.error.SqlError.Position;
 import skein.core.error.SqlState;
@@ -135,13 +136,18 @@ final class CallBinder {
       case "pg_get_serial_sequence" -> new SequenceCalls(context, expressions).serialSequence(call);
       case String _ when SequenceFunctions.OF_A_SEQUENCE.contains(name) ->
           declared(name, new SequenceCalls(context, expressions).arguments(name, call), at);
-      case String _ when NamedArguments.areAmong(arguments) -> {
-        NamedArguments.Resolved resolved = NamedArguments.resolve(call, expressions);
-        yield call(resolved.overload(), resolved.operands(), at);
-      }
-      default -> declared(name, expressions.bindAll(arguments), at);
-    };
-  }
+      case String _ when SessionCalls.NAMES.contains(name) ->
+          new SessionCalls(context, expressions).bind(name, call);
+      default -> ordinary(name, call); }; }
+
+/// A user's function, or else one that the engine declares.
+private RexNode ordinary(String name, FunctionCall call) {
+ List<Operand> operands = NamedArguments.bindValues(call, expressions);
+ RexNode own = new RoutineCalls(context, expressions).value(call, operands);
+ if (own != null) { return own; }
+ if (!NamedArguments.areAmong(call.arguments())) { return declared(name, operands, call.at()); }
+ NamedArguments.Resolved resolved = NamedArguments.resolve(call, operands);
+ return call(resolved.overload(), resolved.operands(), call.at()); }
 
   RexNode sessionValue(SessionValue value) {
     String name = value.name();
@@ -150,10 +156,11 @@ final class CallBinder {
           case "current_date", "localtime", "localtimestamp" ->
               declared(name, List.of(), value.at());
           case "current_timestamp" -> declared("now", List.of(), value.at());
-          case "current_schema" -> {
-            String schema = expressions.scope().relations().currentSchema();
-            yield Rex.constant(schema == null ? null : Datum.of(schema), SqlType.TEXT);
-          }
+          case "current_schema" ->
+              SessionCalls.text(expressions.scope().relations().currentSchema());
+          case "current_catalog" -> SessionCalls.text(Catalog.DATABASE);
+          case "current_user", "current_role", "session_user", "user" ->
+              SessionCalls.text(context.environment.settings().user());
           default -> throw SqlError.unsupported(name.toUpperCase(Locale.ROOT)).at(value.at());
         };
     if (value.modifiers().isEmpty()) {

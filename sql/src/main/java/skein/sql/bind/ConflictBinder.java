@@ -87,13 +87,14 @@ record ConflictBinder(Context context, Surroundings surroundings, Destination de
         "WHERE", new PlanNode.Arbiters(List.of(key), false), clause.where() != null);
   }
 
-  private static boolean hasSubquery(Modification.OnConflict clause) {
-    return (clause.where() != null && SubqueryBinder.occursIn(clause.where()))
+  private boolean hasSubquery(Modification.OnConflict clause) {
+    return (clause.where() != null
+            && RoutineCalls.mayGiveSubquery(clause.where(), surroundings.relations()))
         || clause.assignments().stream()
             .anyMatch(
                 assignment ->
                     !(assignment instanceof Modification.SetColumn set)
-                        || SubqueryBinder.occursIn(set.value()));
+                        || RoutineCalls.mayGiveSubquery(set.value(), surroundings.relations()));
   }
 
   /// Both rows give their columns by position.

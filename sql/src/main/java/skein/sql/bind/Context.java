@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -37,6 +38,11 @@ final class Context {
 
   /// An entry for each time that a recursive query which is still being bound has named itself.
   final List<RecursiveQuery> workingReads = new ArrayList<>();
+
+  final Inlining inlining = new Inlining(nesting);
+
+  /// Whether the queries are only stored, and so may name a materialized view that has no data.
+  boolean readsNoRows;
 
   private final Set<RexNode> volatileValues = Collections.newSetFromMap(new IdentityHashMap<>());
   private int copies;
@@ -84,6 +90,20 @@ final class Context {
 
   boolean isVolatile(RexNode value) {
     return volatileValues.contains(value);
+  }
+
+  boolean holdsVolatile(RexNode value) {
+    return holds(value, this::isVolatile);
+  }
+
+  boolean holdsVolatileSubquery(RexNode value) {
+    return holds(value, part -> part instanceof RexSubQuery && isVolatile(part));
+  }
+
+  private static boolean holds(RexNode value, Predicate<RexNode> wanted) {
+    return wanted.test(value)
+        || (value instanceof RexCall call
+            && call.operands.stream().anyMatch(operand -> holds(operand, wanted)));
   }
 
   /// Grows while anything is bound that is volatile or locks rows.

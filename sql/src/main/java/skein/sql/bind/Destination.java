@@ -39,6 +39,10 @@ final class Destination {
     this.surroundings = surroundings;
     this.written = written;
     this.table = surroundings.relations().table(name);
+    if (table.materialization() != null) {
+      throw SqlError.of(SqlState.WRONG_OBJECT_TYPE, "cannot change materialized view \"%s\"", name)
+          .at(name.at());
+    }
   }
 
   Table table() {

@@ -110,6 +110,8 @@ final class ExpressionBinder {
       case StringLiteral string -> new Operand.Quoted(string.text(), at);
       case NullLiteral _ -> new Operand.Null(at);
       case BooleanLiteral truth -> new Typed(truth.value() ? Rex.TRUE : Rex.FALSE, at);
+      case Placeholder placeholder when scope.isInFunction() ->
+          new Typed(scope.parameter(placeholder.number(), at), at);
       case Placeholder placeholder -> context.placeholders.use(placeholder.number(), at);
       case ColumnName column -> new Typed(scope.column(column.name()), at);
       case Operation operation -> new Typed(calls.operation(operation), at);
@@ -144,12 +146,19 @@ final class ExpressionBinder {
     if (!(operand instanceof Typed(RexNode value, Position at))) {
       return operand;
     }
+    checkRepeatable(value, at);
+    return context.volatileCount() == volatileBefore
+        ? operand
+        : new Typed(repeatable(value, at), at);
+  }
+
+  static void checkRepeatable(RexNode value, Position at) {
     if (value.nodeCount() > MAX_REPEATED_NODES) {
       throw SqlError.of(SqlState.STATEMENT_TOO_COMPLEX, "expression is too complex").at(at);
     }
-    if (context.volatileCount() == volatileBefore) {
-      return operand;
-    }
+  }
+
+  RexNode repeatable(RexNode value, Position at) {
     var hoister =
         new RexShuttle() {
           @Override
@@ -164,7 +173,7 @@ final class ExpressionBinder {
                 : super.visitSubQuery(subquery);
           }
         };
-    return new Typed(value.accept(hoister), at);
+    return value.accept(hoister);
   }
 
   private RexNode conversion(Conversion conversion) {

@@ -5,9 +5,13 @@ import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Column;
+import skein.core.catalog.Materialization;
+import skein.core.catalog.QualifiedName;
 import skein.core.catalog.Relation;
+import skein.core.catalog.Routine;
 import skein.core.catalog.Sequence;
 import skein.core.catalog.Table;
 import skein.core.catalog.View;
@@ -15,6 +19,7 @@ import skein.core.error.SqlError;
 import skein.core.error.SqlError.Position;
 import skein.core.error.SqlState;
 import skein.core.plan.PlanNode;
+import skein.core.type.SqlType;
 import skein.sql.bind.Namespace.Range;
 import skein.sql.bind.Namespace.Slot;
 import skein.sql.command.Field;
@@ -122,23 +127,27 @@ final class FromBinder {
         relation instanceof Table
             ? List.of(new Slot(Column.SEGMENT_ID.name(), relation.columns().size()))
             : List.of();
-    View.Source seen = surroundings.relations().seen(relation);
+    String schema = surroundings.relations().seen(relation).name().schema();
+    return source(query, new Range(name.last(), schema, slots(relation), hidden), alias);
+  }
+
+  /// The columns of a relation, as the query knows them.
+  private List<Slot> slots(Relation relation) {
     var positions = new HashMap<Integer, Integer>();
     relation.columns().forEach(column -> positions.put(column.id(), positions.size()));
     // A column that is gone keeps its place among the names, and nothing reads it.
-    List<Slot> columns =
-        seen.columns().stream()
-            .map(
-                column ->
-                    new Slot(
-                        column.name(),
-                        positions.getOrDefault(column.id(), 0),
-                        new Namespace.Origin(relation.id(), column.id())))
-            .toList();
-    return source(query, new Range(name.last(), seen.name().schema(), columns, hidden), alias);
+    return surroundings.relations().seen(relation).columns().stream()
+        .map(
+            column ->
+                new Slot(
+                    column.name(),
+                    positions.getOrDefault(column.id(), 0),
+                    new Namespace.Origin(relation.id(), column.id())))
+        .toList();
   }
 
   private BoundQuery scan(Table table, String alias, RowLocks applying) {
+    checkReadable(table, applying);
     List<String> names = Lists.transform(table.columns(), Column::name);
     if (applying.isEmpty()) {
       return new BoundQuery(context.algebra.scan(table, alias), names);
@@ -150,10 +159,28 @@ final class FromBinder {
         List.of(applying.lock(RowLocks.ids(table, 0))));
   }
 
+  private void checkReadable(Table table, RowLocks applying) {
+    Materialization source = table.materialization();
+    String name = table.name().name();
+    if (source != null && !applying.isEmpty()) {
+      throw SqlError.of(
+          SqlState.WRONG_OBJECT_TYPE, "cannot lock rows in materialized view \"%s\"", name);
+    }
+    if (source != null && !source.isPopulated() && !context.readsNoRows) {
+      throw SqlError.of(
+              SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE,
+              "materialized view \"%s\" has not been populated",
+              name)
+          .hint("Use the REFRESH MATERIALIZED VIEW command.");
+    }
+  }
+
   private BoundQuery expand(View view, Position at, RowLocks applying) {
     context.countCopy(at);
     context.nesting.enter(at);
-    var binder = new QueryBinder(context, Surroundings.of(surroundings.relations().within(view)));
+    var binder =
+        new QueryBinder(
+            context, Surroundings.of(surroundings.relations().within(view.references())));
     BoundQuery query = binder.bind(StoredText.query(view.sql()), applying);
     context.nesting.leave();
     return query;
@@ -172,8 +199,46 @@ final class FromBinder {
     Alias alias = function.alias();
     String name = (alias == null ? call.name() : alias.name()).last();
     locks.refuseIfNamed(name, "a function");
+    Source own =
+        lateral.relations().hasRoutines(call.name()) && call.isPlain()
+            ? routine(call, name, alias, lateral)
+            : null;
+    if (own != null) {
+      return own;
+    }
     var select = Query.Select.of(new Query.Output(call, name), List.of(), call.at());
     return source(new QueryBinder(context, lateral).bind(select), name, null, alias);
+  }
+
+  /// Null unless the call means a user's function that returns rows, or a named value.
+  private @Nullable Source routine(
+      Expression.FunctionCall written, String name, @Nullable Alias alias, Surroundings lateral) {
+    ExpressionBinder caller =
+        context.over("functions in FROM", lateral, Namespace.EMPTY, context.algebra.oneRow(), null);
+    RoutineCalls.Call call =
+        new RoutineCalls(context, caller).resolve(written, NamedArguments.bindValues(written, caller));
+    if (call == null || !(call.routine().body() instanceof Routine.Sql)) {
+      return null;
+    }
+    Routine routine = call.routine();
+    List<SqlType> types;
+    List<Slot> slots;
+    if (routine.result() instanceof Routine.RowOf(QualifiedName rowType)) {
+      Relation relation = lateral.relations().rowType(routine, rowType);
+      types = Lists.transform(relation.columns(), Column::type);
+      slots = slots(relation);
+    } else {
+      List<Routine.Value> values = routine.resultValues();
+      types = Lists.transform(values, Routine.Value::type);
+      var names = new ArrayList<String>();
+      for (Routine.Value value : values) {
+        String unnamed = values.size() == 1 ? name : "column" + (names.size() + 1);
+        names.add(value.name().isEmpty() ? unnamed : value.name());
+      }
+      slots = Namespace.slots(names);
+    }
+    RelNode rows = new RoutineBody(context, call, caller, written.at()).rows(types);
+    return source(new BoundQuery(rows, List.of()), new Range(name, null, slots, List.of()), alias);
   }
 
   private Source aliased(Source join, Alias alias) {

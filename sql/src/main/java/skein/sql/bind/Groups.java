@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexFieldAccess;
@@ -46,7 +47,10 @@ final class Groups {
   }
 
   int keyCount() {
-    return keyCount;
+    return keyCount; }
+
+Set<RexNode> keys() {
+    return keys.keySet();
   }
 
   /// @param result over [#lift]ed columns

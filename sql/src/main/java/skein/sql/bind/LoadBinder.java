@@ -43,7 +43,8 @@ public final class LoadBinder {
     if (!(statement instanceof Statement.Change(Modification.Insert insert))
         || !(insert.source() instanceof Query.Values(List<List<Expression>> rows))
         || rows.size() != 1
-        || rows.getFirst().stream().anyMatch(SubqueryBinder::occursIn)
+        || rows.getFirst().stream()
+            .anyMatch(value -> RoutineCalls.mayGiveSubquery(value, surroundings.relations()))
         || insert.onConflict() != null
         || !insert.returning().isEmpty()) {
       return null;

@@ -56,10 +56,13 @@ final class NamedArguments {
     return argument instanceof NamedArgument named ? named.value() : argument;
   }
 
-  /// Picks among the signatures of a built-in function, those with the fewest parameters first.
-  static Resolved resolve(FunctionCall call, ExpressionBinder binder) {
+  /// The arguments in the order in which they were written, without their names.
+static List<Operand> bindValues(FunctionCall call, ExpressionBinder binder) { return binder.bindAll(Lists.transform(call.arguments(), NamedArguments::value)); }
+
+/// Picks among the signatures of a built-in function, those with the fewest parameters first.
+  static Resolved resolve(FunctionCall call, List<Operand> values) {
     var bound = new IdentityHashMap<Expression, Operand>();
-    call.arguments().forEach(argument -> bound.put(value(argument), binder.bind(value(argument))));
+    Streams.forEachPair(call.arguments().stream(), values.stream(), (argument, operand) -> bound.put(value(argument), operand));
     String name = CallBinder.name(call);
     Map<List<String>, List<Overload>> byParameters =
         FunctionCatalog.overloads(name).stream()

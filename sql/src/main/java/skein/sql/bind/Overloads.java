@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import skein.core.type.TypeKind;
+import skein.engine.function.Candidate;
 import skein.engine.function.FunctionCatalog;
 import skein.engine.function.Notation;
 import skein.engine.function.Overload;
@@ -21,24 +22,33 @@ final class Overloads {
 
   /// The best candidates: none if the call fits none, and several if it is ambiguous.
   static List<Overload> best(String name, Notation notation, List<@Nullable TypeKind> arguments) {
-    return best(FunctionCatalog.overloads(name), notation, arguments);
+    return best(FunctionCatalog.overloads(name), notation, arguments); }
+
+static List<Overload> best(List<Overload> overloads, Notation notation, List<@Nullable TypeKind> arguments) { List<Overload> candidates = overloads.stream()
+            .filter(
+                overload -> overload.notation() == notation && overload.accepts(arguments.size()))
+            .toList();
+    return among(candidates, arguments, notation == Notation.INFIX ? alike(arguments) : arguments);
   }
 
-  static List<Overload> best(
-      List<Overload> overloads, Notation notation, List<@Nullable TypeKind> arguments) {
-    var candidates = new ArrayList<Overload>();
-    List<@Nullable TypeKind> exact = notation == Notation.INFIX ? alike(arguments) : arguments;
-    for (Overload overload : overloads) {
-      if (overload.notation() == notation && overload.accepts(arguments.size())) {
-        if (count(overload, exact, Overloads::isExact) == arguments.size()) {
-          return List.of(overload);
-        }
-        if (count(overload, arguments, Overloads::fits) == arguments.size()) {
-          candidates.add(overload);
-        }
+  /// The same for functions that all take so many arguments.
+  static <T extends Candidate> List<T> among(
+      List<T> candidates, List<@Nullable TypeKind> arguments) {
+    return among(candidates, arguments, arguments);
+  }
+
+  private static <T extends Candidate> List<T> among(
+      List<T> all, List<@Nullable TypeKind> arguments, List<@Nullable TypeKind> exact) {
+    var candidates = new ArrayList<T>();
+    for (T candidate : all) {
+      if (count(candidate, exact, Overloads::isExact) == arguments.size()) {
+        return List.of(candidate);
+      }
+      if (count(candidate, arguments, Overloads::fits) == arguments.size()) {
+        candidates.add(candidate);
       }
     }
-    List<Overload> best = most(candidates, arguments, Overloads::isExact);
+    List<T> best = most(candidates, arguments, Overloads::isExact);
     best = most(best, arguments, Overloads::isExactOrPreferred);
     best = byUnknownArguments(best, arguments);
     return byKnownArguments(best, arguments);
@@ -75,7 +85,7 @@ final class Overloads {
                 && TypeCategory.of(argument) == TypeCategory.of(parameter)));
   }
 
-  private static int count(Overload overload, List<@Nullable TypeKind> arguments, Test test) {
+  private static int count(Candidate overload, List<@Nullable TypeKind> arguments, Test test) {
     int count = 0;
     for (int index = 0; index < arguments.size(); index++) {
       count += test.holds(arguments.get(index), overload.parameter(index)) ? 1 : 0;
@@ -83,11 +93,11 @@ final class Overloads {
     return count;
   }
 
-  private static List<Overload> most(
-      List<Overload> candidates, List<@Nullable TypeKind> arguments, Test test) {
-    var best = new ArrayList<Overload>();
+  private static <T extends Candidate> List<T> most(
+      List<T> candidates, List<@Nullable TypeKind> arguments, Test test) {
+    var best = new ArrayList<T>();
     int highest = 0;
-    for (Overload candidate : candidates) {
+    for (T candidate : candidates) {
       int score = count(candidate, arguments, test);
       if (score > highest) {
         best.clear();
@@ -102,8 +112,8 @@ final class Overloads {
 
   /// An unknown argument leans to a string, or else to the one category that all candidates want,
   /// and within that to the preferred type.
-  private static List<Overload> byUnknownArguments(
-      List<Overload> candidates, List<@Nullable TypeKind> arguments) {
+  private static <T extends Candidate> List<T> byUnknownArguments(
+      List<T> candidates, List<@Nullable TypeKind> arguments) {
     var kept = new ArrayList<>(candidates);
     for (int index = 0; index < arguments.size() && candidates.size() > 1; index++) {
       if (arguments.get(index) != null) {
@@ -126,8 +136,8 @@ final class Overloads {
   }
 
   /// As a last resort, unknown arguments are taken to be of the one kind that all others have.
-  private static List<Overload> byKnownArguments(
-      List<Overload> candidates, List<@Nullable TypeKind> arguments) {
+  private static <T extends Candidate> List<T> byKnownArguments(
+      List<T> candidates, List<@Nullable TypeKind> arguments) {
     if (candidates.size() < 2) {
       return candidates;
     }
@@ -138,7 +148,7 @@ final class Overloads {
     }
     List<@Nullable TypeKind> assumed =
         Collections.<@Nullable TypeKind>nCopies(arguments.size(), known.iterator().next());
-    List<Overload> fitting =
+    List<T> fitting =
         candidates.stream()
             .filter(each -> count(each, assumed, Overloads::fits) == assumed.size())
             .toList();

@@ -1,10 +1,15 @@
 package skein.sql.bind;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -12,16 +17,18 @@ import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Catalog;
 import skein.core.catalog.Column;
 import skein.core.catalog.QualifiedName;
+import skein.core.catalog.References;
 import skein.core.catalog.Relation;
+import skein.core.catalog.Routine;
 import skein.core.catalog.Table;
-import skein.core.catalog.View;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.sql.command.Environment;
 import skein.sql.command.SystemView;
+import skein.sql.syntax.Expression;
 import skein.sql.syntax.Name;
 
-/// Looks up tables and views along a search path, and remembers those that it found.
+/// Looks up relations and functions along a search path, and remembers those that it found.
 public final class Relations {
   /// Schemas that hold only system views.
   private static final List<String> SYSTEM_SCHEMAS = List.of("skein", "information_schema");
@@ -33,39 +40,44 @@ public final class Relations {
   private final Environment environment;
   private final List<String> searchPath;
 
-  /// The view whose query is being bound, if one is.
-  private final @Nullable View view;
+  /// Those of the stored SQL that is being bound, if any is.
+  private final @Nullable References stored;
 
   private final Set<Long> found = new LinkedHashSet<>();
   private final Set<Namespace.Origin> used = new HashSet<>();
+  private final Map<Expression.FunctionCall, Routine> calls = new LinkedHashMap<>();
 
   public Relations(Environment environment) {
     this(environment, environment.settings().searchPath(), null);
   }
 
-  private Relations(Environment environment, List<String> searchPath, @Nullable View view) {
+  private Relations(Environment environment, List<String> searchPath, @Nullable References stored) {
     this.environment = environment;
     this.searchPath = searchPath;
-    this.view = view;
+    this.stored = stored;
   }
 
-  /// The lookup for a view's query, in which names mean what they did when the view was made.
-  Relations within(View view) {
-    return new Relations(environment, view.searchPath(), view);
+  /// The lookup for stored SQL, in which names mean what they did when it was written.
+  Relations within(References references) {
+    return new Relations(environment, references.searchPath(), references);
+  }
+
+  Relations along(List<String> otherPath) {
+    return new Relations(environment, otherPath, null);
   }
 
   /// The names by which the query that is being bound knows a relation and its columns, and which
   /// of those it has referred to so far.
-  View.Source seen(Relation relation) {
-    if (view != null) {
-      return Iterables.find(view.sources(), source -> source.relationId() == relation.id());
+  References.Source seen(Relation relation) {
+    if (stored != null) {
+      return Iterables.find(stored.sources(), source -> source.relationId() == relation.id());
     }
-    var columns = new ArrayList<View.SourceColumn>();
+    var columns = new ArrayList<References.SourceColumn>();
     for (Column column : relation.columns()) {
       boolean isUsed = used.contains(new Namespace.Origin(relation.id(), column.id()));
-      columns.add(new View.SourceColumn(column.id(), column.name(), isUsed));
+      columns.add(new References.SourceColumn(column.id(), column.name(), isUsed));
     }
-    return new View.Source(relation.id(), relation.name(), columns);
+    return new References.Source(relation.id(), relation.name(), columns);
   }
 
   void noteUse(Namespace.Slot column) {
@@ -74,9 +86,62 @@ public final class Relations {
     }
   }
 
-  /// The ids of all relations that were found so far.
-  public List<Long> found() {
-    return List.copyOf(found);
+  void noteCall(Expression.FunctionCall call, Routine routine) {
+    calls.put(call, routine);
+  }
+
+  /// The calls of users' functions so far.
+  Map<Expression.FunctionCall, Routine> calls() {
+    return Collections.unmodifiableMap(calls);
+  }
+
+  /// All that was found and called so far.
+  References references() {
+    return new References(
+        searchPath,
+        found.stream().map(id -> seen(requireNonNull(environment.catalog().relation(id)))).toList(),
+        calls.values().stream()
+            .map(routine -> new References.Called(routine.id(), routine.name()))
+            .distinct()
+            .toList());
+  }
+
+  /// The relation whose rows a function returns. The caller depends on it as if it had named it.
+  Relation rowType(Routine routine, QualifiedName name) {
+    long id = requireNonNull(routine.references().relationId(name));
+    found.add(id);
+    return requireNonNull(environment.catalog().relation(id));
+  }
+
+  boolean hasRoutines(Name name) {
+    return !environment.catalog().routines().isEmpty()
+        && !routines(name).stream().allMatch(List::isEmpty);
+  }
+
+  /// The users' functions of a name, for each schema in which it is looked up. As in PostgreSQL, a
+  /// temporary one is found only with its schema.
+  public List<List<Routine>> routines(Name name) {
+    Catalog catalog = environment.catalog();
+    Long pinned = PinnedCalls.idIn(name);
+    if (pinned != null) {
+      return catalog.entry(pinned) instanceof Routine routine
+          ? List.of(List.of(routine))
+          : List.of();
+    }
+    return schemasFor(name).stream()
+        .filter(schema -> name.isQualified() || !Catalog.isTemporary(schema))
+        .map(schema -> routines(catalog.stored(new QualifiedName(schema, name.last()))))
+        .toList();
+  }
+
+  private List<Routine> routines(QualifiedName name) {
+    Catalog catalog = environment.catalog();
+    return stored == null
+        ? catalog.routines(name)
+        : stored.calls().stream()
+            .filter(called -> called.name().equals(name))
+            .map(called -> (Routine) requireNonNull(catalog.entry(called.routineId())))
+            .toList();
   }
 
   public static boolean isSystemSchema(String schema) {
@@ -117,18 +182,11 @@ public final class Relations {
 
   private @Nullable Relation relation(QualifiedName name) {
     Catalog catalog = environment.catalog();
-    if (view == null) {
+    if (stored == null) {
       return catalog.relation(name);
     }
-    QualifiedName wanted =
-        name.schema().equals(Catalog.TEMPORARY)
-            ? new QualifiedName(catalog.temporarySchema(), name.name())
-            : name;
-    return view.sources().stream()
-        .filter(source -> source.name().equals(wanted))
-        .findFirst()
-        .map(source -> catalog.relation(source.relationId()))
-        .orElse(null);
+    Long id = stored.relationId(catalog.stored(name));
+    return id == null ? null : catalog.relation(id);
   }
 
   @Nullable SystemView findSystemView(Name name) {

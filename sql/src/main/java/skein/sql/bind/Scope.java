@@ -2,9 +2,11 @@ package skein.sql.bind;
 
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
 import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
 import skein.core.error.SqlError.Position;
@@ -20,6 +22,10 @@ final class Scope {
   private final Namespace namespace;
   private final Stage stage;
   private final @Nullable Groups groups;
+
+  /// In the outermost scope of a function's body, what the slots of `namespace` stand for.
+  private @Nullable Arguments arguments;
+
   private final IdentityHashMap<FunctionCall, RexNode> computed = new IdentityHashMap<>();
 
   /// @param clause names the place in errors
@@ -35,6 +41,50 @@ final class Scope {
     this.namespace = namespace;
     this.stage = stage;
     this.groups = groups;
+  }
+
+  /// The scope of the body of a function that is called here. It reads the same row, but its only
+  /// names are the parameters.
+  Scope ofBody(Relations relations, Namespace parameters, Arguments values) {
+    var body = new Scope(clause, Surroundings.of(relations), parameters, stage, groups);
+    body.arguments = values;
+    return body;
+  }
+
+  boolean isInFunction() {
+    Scope outer = surroundings.outer();
+    return outer == null ? arguments != null : outer.isInFunction();
+  }
+
+  /// `$number` in the body of a function.
+  RexNode parameter(int number, Position at) {
+    Name name = Arguments.numbered(number, at);
+    if (!sees(name)) {
+      throw SqlError.of(SqlState.UNDEFINED_PARAMETER, "there is no parameter $%d", number).at(at);
+    }
+    return column(name);
+  }
+
+  /// A bound expression of this clause, as a subquery in it reads it.
+  RexNode seenFromSubquery(RexNode bound) {
+    return finish(bound)
+        .accept(
+            new RexShuttle() {
+              @Override
+              public RexNode visitInputRef(RexInputRef column) {
+                return stage.correlated(column.getIndex());
+              }
+            });
+  }
+
+  /// Whether the clause can be computed for more than one row.
+  boolean hasRows() {
+    Scope outer = surroundings.outer();
+    return stage.width() > 0 || (outer != null && outer.hasRows());
+  }
+
+  Set<RexNode> groupKeys() {
+    return groups == null ? Set.of() : groups.keys();
   }
 
   String clause() {
@@ -107,6 +157,11 @@ final class Scope {
   /// @param owner the enclosing scope in which `slot` was found, or null if it is of this query
   RexNode column(@Nullable Scope owner, Slot slot, Position at) {
     relations().noteUse(slot);
+    Arguments values = (owner == null ? this : owner).arguments;
+    if (values != null) {
+      RexNode value = values.use(slot.index(), owner != null, at);
+      return owner == null ? value : owner.seenFromSubquery(value);
+    }
     if (owner == null) {
       return groups == null ? stage.column(slot.index()) : groups.ungrouped(slot, at);
     }
@@ -132,7 +187,8 @@ final class Scope {
     while (scope != null && columns.stream().noneMatch(scope::owns)) {
       scope = scope.surroundings.outer();
     }
-    return equals(scope) ? null : scope;
+    // To an aggregate, the parameters of a function are constants.
+    return scope == null || equals(scope) || scope.arguments != null ? null : scope;
   }
 
   /// The value of one of this query's aggregates as a subquery sees it; null if it is not computed.

@@ -74,16 +74,20 @@ final class Stage {
     return Algebra.project(input(), columns, variables());
   }
 
+  boolean canAppend(RexNode value) {
+    return input != null && (variable == null || RexUtil.SubQueryFinder.find(value) == null);
+  }
+
   /// Computes `value` below the operator, once for each row, and returns its column.
   ///
   /// @return null if that cannot be done
   @Nullable RexNode append(RexNode value) {
-    if (input == null || (variable != null && RexUtil.SubQueryFinder.find(value) != null)) {
+    if (!canAppend(value)) {
       return null;
     }
-    List<RexNode> columns = Rex.inputs(input);
+    List<RexNode> columns = Rex.inputs(input());
     columns.add(value);
-    input = Algebra.project(input, columns, Set.of());
+    input = Algebra.project(input(), columns, Set.of());
     types.add(Rex.type(value));
     return column(types.size() - 1);
   }

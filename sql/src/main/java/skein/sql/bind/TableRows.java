@@ -2,10 +2,13 @@ package skein.sql.bind;
 
 import com.google.common.collect.Lists;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import skein.core.catalog.Column;
+import skein.core.catalog.Routine;
 import skein.core.catalog.Table;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
@@ -48,6 +51,11 @@ public final class TableRows {
         binder -> context.coercions.assign(binder.whole(value), column));
   }
 
+  /// The calls of users' functions in the expressions so far.
+  public Map<Expression.FunctionCall, Routine> calls() {
+    return surroundings.relations().calls();
+  }
+
   /// Whether an expression so far can give two rows different values though they are the same.
   public boolean isVolatile() {
     return context.volatileCount() > 0;
@@ -56,8 +64,7 @@ public final class TableRows {
   private RexNode bind(
       Expression expression, String clause, Function<ExpressionBinder, RexNode> bind) {
     if (SubqueryBinder.occursIn(expression)) {
-      throw SqlError.of(SqlState.FEATURE_NOT_SUPPORTED, "cannot use subquery in %s", clause)
-          .at(expression.at());
+      throw noSubquery(clause, expression);
     }
     var range =
         new Namespace.Range(
@@ -67,7 +74,15 @@ public final class TableRows {
             List.of());
     ExpressionBinder binder = context.over(clause, surroundings, Namespace.of(range), rows, null);
     RexNode bound = bind.apply(binder);
+    if (RexUtil.SubQueryFinder.find(bound) != null) {
+      throw noSubquery(clause, expression).hint("A function that it calls holds a query.");
+    }
     rows = binder.stage().input();
     return bound;
+  }
+
+  private static SqlError noSubquery(String clause, Expression expression) {
+    return SqlError.of(SqlState.FEATURE_NOT_SUPPORTED, "cannot use subquery in %s", clause)
+        .at(expression.at());
   }
 }

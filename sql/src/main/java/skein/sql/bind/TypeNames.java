@@ -29,7 +29,7 @@ public final class TypeNames {
 
   private TypeNames() {}
 
-  static @Nullable TypeKind kind(String name) {
+  public static @Nullable TypeKind kind(String name) {
     return switch (name) {
       case "boolean", "bool" -> TypeKind.BOOLEAN;
       case "smallint", "int2" -> TypeKind.SMALLINT;
@@ -58,7 +58,7 @@ public final class TypeNames {
     return kind == null ? type.name() : catalogName(kind);
   }
 
-  private static String catalogName(TypeKind kind) {
+  public static String catalogName(TypeKind kind) {
     return switch (kind) {
       case BOOLEAN -> "bool";
       case SMALLINT -> "int2";

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.Function;
 import skein.core.catalog.Catalog;
+import skein.core.catalog.CatalogEntry;
 import skein.core.catalog.Relation;
 import skein.core.catalog.Tablespace;
 
@@ -14,9 +15,9 @@ public record CatalogChange(Entries put, Entries dropped) {
   /// What `IF EXISTS` and `IF NOT EXISTS` come to when they apply.
   public static final CatalogChange NONE = new CatalogChange(Entries.NONE, Entries.NONE);
 
-  /// @param relations when dropped, with all their partitions and all that CASCADE reached
+  /// @param entries when dropped, with all their partitions and all that CASCADE reached
   public record Entries(
-      List<String> schemas, List<Relation> relations, List<Tablespace> tablespaces) {
+      List<String> schemas, List<CatalogEntry> entries, List<Tablespace> tablespaces) {
     public static final Entries NONE = new Entries(List.of(), List.of(), List.of());
 
     public static Entries of(Relation relation) {
@@ -33,7 +34,7 @@ public record CatalogChange(Entries put, Entries dropped) {
     return new Catalog(
             version,
             changed(catalog.schemas(), Entries::schemas, name -> name),
-            changed(catalog.relations(), Entries::relations, Relation::id),
+            changed(catalog.entries(), Entries::entries, CatalogEntry::id),
             changed(catalog.tablespaces(), Entries::tablespaces, Tablespace::name))
         .withTemporarySchema(catalog.temporarySchema());
   }

@@ -88,6 +88,9 @@ public sealed interface Command {
   /// @param isLocal whether it lasts only until the transaction ends
   record Configure(UnaryOperator<Settings> change, boolean isLocal) implements Command {}
 
+  /// A SELECT of `set_config`, which returns the new values as its one row.
+  record SetConfig(List<Configure> changes, List<String> values) implements Command {}
+
   /// LOCK TABLE.
   ///
   /// @param tables as they were named; a lock also covers their partitions

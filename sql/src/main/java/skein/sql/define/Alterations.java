@@ -44,7 +44,10 @@ final class Alterations {
             SqlState.SYNTAX_ERROR,
             "RENAME, SET SCHEMA, ATTACH and DETACH cannot be combined with other actions");
       }
-      if (found.kind() == Kind.TABLE) {
+      if (found.kind() == Kind.MATERIALIZED_VIEW) {
+        MaterializedViews.checkAllowed(alter.alterations());
+      }
+      if (found.kind() == Kind.TABLE || found.kind() == Kind.MATERIALIZED_VIEW) {
         alterTable(workspace, (Table) found.relation(), alter);
       } else {
         alter.alterations().forEach(alteration -> alterOther(workspace, found, alteration));

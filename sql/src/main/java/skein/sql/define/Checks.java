@@ -1,8 +1,6 @@
 package skein.sql.define;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Iterables;
-import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.function.Function;
@@ -13,9 +11,7 @@ import skein.core.catalog.Check;
 import skein.core.catalog.Column;
 import skein.core.catalog.Table;
 import skein.sql.bind.TableRows;
-import skein.sql.parser.SqlText;
 import skein.sql.parser.StoredSql;
-import skein.sql.syntax.Expression;
 import skein.sql.syntax.TableElement;
 
 /// CHECK constraints.
@@ -36,7 +32,7 @@ final class Checks {
             table,
             workspace.environment(),
             TableRows::check);
-    List<String> columns = columnsOf(sql);
+    List<String> columns = StoredSql.columnsOf(sql);
     List<Table> tree = workspace.tree(table);
     String name =
         constraint.name() != null
@@ -88,7 +84,7 @@ final class Checks {
   }
 
   static boolean reads(Check check, Column column) {
-    return columnsOf(check.sql()).contains(column.name());
+    return StoredSql.columnsOf(check.sql()).contains(column.name());
   }
 
   static Check withColumnRenamed(Check check, String from, String to) {
@@ -98,21 +94,12 @@ final class Checks {
         check.validated());
   }
 
-  static List<String> columnsOf(String sql) {
-    return columnNodes(sql).stream().map(column -> column.name().last()).distinct().toList();
-  }
-
   /// Also takes away the qualifiers, which a partition or a renamed table would not answer to.
   private static String withColumnNames(String sql, UnaryOperator<String> rename) {
     return StoredSql.replace(
         sql,
         Maps.toMap(
-            columnNodes(sql), column -> StoredSql.quote(rename.apply(column.name().last()))));
-  }
-
-  private static List<Expression.ColumnName> columnNodes(String sql) {
-    return Lists.newArrayList(
-        Iterables.filter(
-            StoredSql.nodes(SqlText.expression(sql)).toList(), Expression.ColumnName.class));
+            StoredSql.columnNodes(sql),
+            column -> StoredSql.quote(rename.apply(column.name().last()))));
   }
 }

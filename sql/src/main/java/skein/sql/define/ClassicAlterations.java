@@ -35,8 +35,7 @@ final class ClassicAlterations {
       case Alteration.AlterPartition alter ->
           Alterations.alterTable(workspace, partition, alter.alteration(), false);
       case Alteration.DropPartition drop ->
-          new Drops(workspace, partition.name().name(), drop.cascade())
-              .relations(List.of(partition));
+          new Drops(workspace, partition.name().name(), drop.cascade()).members(List.of(partition));
       case Alteration.TruncatePartition _ -> {
         workspace.lock(partition);
         Rewrites.empty(workspace, workspace.tree(partition));

@@ -87,7 +87,7 @@ final class ColumnChanges {
             drop.cascade());
     drops.dependents(Views.using(workspace, table, column));
     workspace.editTree(table, each -> without(each, column));
-    drops.relations(
+    drops.members(
         Sequences.ownedBy(workspace, workspace.tree(table)).stream()
             .filter(sequence -> requireNonNull(sequence.owner()).columnId() == column.id())
             .toList());

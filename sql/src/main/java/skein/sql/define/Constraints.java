@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Check;
+import skein.core.catalog.Comment;
 import skein.core.catalog.Index;
 import skein.core.catalog.Table;
 import skein.core.error.SqlError;
@@ -84,7 +85,10 @@ final class Constraints {
       return;
     }
     requireOwn(workspace, table, from, "rename");
-    workspace.tree(table).forEach(each -> requireFree(each, to.last()));
+    for (Table each : workspace.tree(table)) {
+      requireFree(each, to.last());
+      Comments.rename(workspace, each.id(), Comment.Part.CONSTRAINT, from.last(), to.last());
+    }
     editCheck(
         workspace, table, from.last(), own -> new Check(to.last(), own.sql(), own.validated()));
   }
@@ -102,7 +106,7 @@ final class Constraints {
     return index != null && index.isConstraint() ? index : null;
   }
 
-  private static void requireExists(Table table, Name name) {
+  static void requireExists(Table table, Name name) {
     if (!exists(table, name.last())) {
       throw SqlError.of(
               SqlState.UNDEFINED_OBJECT,

@@ -13,7 +13,8 @@ public final class DefinitionCompiler {
 
   public static Command compile(Definition definition, Environment environment) {
     if (definition instanceof Definition.Alter alter
-        && alter.kind() == Definition.Kind.TABLE
+        && (alter.kind() == Definition.Kind.TABLE
+            || alter.kind() == Definition.Kind.MATERIALIZED_VIEW)
         && alter.alterations().getLast() instanceof Alteration.SetTablespace(Name tablespace)
         && alter.alterations().size() == 1) {
       return Tablespaces.move(alter, tablespace, environment);
@@ -24,6 +25,12 @@ public final class DefinitionCompiler {
       case Definition.RenameSchema rename -> Schemas.rename(workspace, rename);
       case Definition.CreateTable create -> Tables.create(workspace, create, List.of());
       case Definition.CreateView create -> Views.create(workspace, create);
+      case Definition.CreateMaterializedView create -> MaterializedViews.create(workspace, create);
+      case Definition.Refresh refresh -> MaterializedViews.refresh(workspace, refresh);
+      case Definition.CreateRoutine create -> Routines.create(workspace, create);
+      case Definition.AlterRoutine alter -> Routines.alter(workspace, alter);
+      case Definition.DropRoutines drop -> Routines.drop(workspace, drop);
+      case Definition.Comment comment -> Comments.apply(workspace, comment);
       case Definition.CreateIndex create -> Indexes.create(workspace, create);
       case Definition.CreateSequence create -> Sequences.create(workspace, create);
       case Definition.CreateTablespace create -> Tablespaces.create(workspace, create);

@@ -13,16 +13,21 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Catalog;
 import skein.core.catalog.Column;
 import skein.core.catalog.QualifiedName;
 import skein.core.catalog.Relation;
+import skein.core.catalog.Routine;
+import skein.core.catalog.SchemaMember;
 import skein.core.catalog.Sequence;
 import skein.core.catalog.Table;
 import skein.core.catalog.View;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
+import skein.sql.bind.PinnedCalls;
 import skein.sql.bind.Relations;
 import skein.sql.syntax.Definition;
 import skein.sql.syntax.Name;
@@ -45,8 +50,8 @@ final class Drops {
     switch (drop.kind()) {
       case SCHEMA -> drops.schemas(drop);
       case TABLESPACE -> Tablespaces.drop(workspace, drop);
-      case TABLE, VIEW, SEQUENCE ->
-          drops.relations(drops.find(drop).stream().map(Lookup.Found::relation).toList());
+      case TABLE, VIEW, MATERIALIZED_VIEW, SEQUENCE ->
+          drops.members(drops.find(drop).stream().map(Lookup.Found::relation).toList());
       case INDEX -> {
         for (Lookup.Found found : drops.find(drop)) {
           Indexes.drop(
@@ -86,40 +91,60 @@ final class Drops {
       }
     }
     dependents(
-        workspace.relations().stream()
+        workspace.all(SchemaMember.class).stream()
             .filter(each -> schemas.contains(each.name().schema()))
             .toList());
     schemas.forEach(workspace::dropSchema);
   }
 
-  /// Drops relations that only CASCADE reaches.
-  void dependents(List<? extends Relation> dependents) {
+  /// Drops what only CASCADE reaches.
+  void dependents(List<? extends SchemaMember> dependents) {
     dependents.forEach(this::requireCascade);
-    relations(dependents);
+    members(dependents);
   }
 
-  void relations(List<? extends Relation> named) {
-    Map<Long, Relation> all = withDependents(workspace, named);
-    Set<Long> namedIds = named.stream().map(Relation::id).collect(Collectors.toSet());
+  void members(List<? extends SchemaMember> named) {
+    Map<Long, SchemaMember> all = withDependents(workspace, named);
+    Set<Long> namedIds = named.stream().map(SchemaMember::id).collect(Collectors.toSet());
     var sequences = new HashSet<QualifiedName>();
-    for (Relation relation : all.values()) {
-      switch (relation) {
+    var routineIds = new HashSet<Long>();
+    for (SchemaMember member : all.values()) {
+      if (!namedIds.contains(member.id()) && !member.references().ids().isEmpty()) {
+        requireCascade(member);
+      }
+      switch (member) {
         case Table table -> {
           if (table.parent() == null || !all.containsKey(table.parent().tableId())) {
             workspace.lock(table);
           }
         }
-        case View view -> {
-          if (!namedIds.contains(view.id())) {
-            requireCascade(view);
-          }
-        }
+        case View _ -> {}
+        case Routine routine -> routineIds.add(routine.id());
         case Sequence sequence -> sequences.add(sequence.name());
       }
     }
     all.values().forEach(workspace::drop);
     if (!sequences.isEmpty()) {
       workspace.all(Table.class).forEach(table -> dropDefaults(table, sequences));
+    }
+    if (!routineIds.isEmpty()) {
+      workspace.all(Table.class).forEach(table -> dropCalls(table, routineIds));
+    }
+  }
+
+  private void dropCalls(Table table, Set<Long> routineIds) {
+    Predicate<@Nullable String> calls =
+        sql -> !Collections.disjoint(PinnedCalls.idsIn(sql), routineIds);
+    Table rest = Checks.edited(table, check -> calls.test(check.sql()) ? null : check);
+    for (Column column : table.columns()) {
+      if (calls.test(column.defaultSql())) {
+        rest = rest.withColumn(column.withDefault(null));
+      }
+    }
+    if (!rest.equals(table)) {
+      requireCascade("a default or a constraint of table " + table.name());
+      workspace.lock(table);
+      workspace.put(rest);
     }
   }
 
@@ -141,8 +166,12 @@ final class Drops {
     }
   }
 
-  private void requireCascade(Relation dependent) {
-    requireCascade(new Lookup.Found(dependent, null).kind() + " " + dependent.name());
+  private void requireCascade(SchemaMember dependent) {
+    requireCascade(
+        switch (dependent) {
+          case Relation relation -> new Lookup.Found(relation, null).kind() + " " + relation.name();
+          case Routine routine -> "function " + routine.signature();
+        });
   }
 
   private void requireCascade(String dependent) {
@@ -156,13 +185,13 @@ final class Drops {
     }
   }
 
-  /// By id: the relations, their partitions and sequences, and the views that read any of those.
-  static Map<Long, Relation> withDependents(
-      Workspace workspace, List<? extends Relation> relations) {
-    ListMultimap<Long, Relation> dependents = ArrayListMultimap.create();
-    for (Relation relation : workspace.relations()) {
-      switch (relation) {
-        case View view -> view.dependencies().forEach(id -> dependents.put(id, view));
+  /// By id: the members, their partitions and sequences, and all whose SQL names any of those.
+  static Map<Long, SchemaMember> withDependents(
+      Workspace workspace, List<? extends SchemaMember> members) {
+    ListMultimap<Long, SchemaMember> dependents = ArrayListMultimap.create();
+    for (SchemaMember member : workspace.all(SchemaMember.class)) {
+      member.references().ids().forEach(id -> dependents.put(id, member));
+      switch (member) {
         case Table table when table.parent() != null ->
             dependents.put(table.parent().tableId(), table);
         case Sequence sequence when sequence.owner() != null ->
@@ -170,12 +199,12 @@ final class Drops {
         default -> {}
       }
     }
-    var reached = new LinkedHashMap<Long, Relation>();
-    var pending = new ArrayDeque<Relation>(relations);
+    var reached = new LinkedHashMap<Long, SchemaMember>();
+    var pending = new ArrayDeque<SchemaMember>(members);
     while (!pending.isEmpty()) {
-      Relation relation = pending.remove();
-      if (reached.putIfAbsent(relation.id(), relation) == null) {
-        pending.addAll(dependents.get(relation.id()));
+      SchemaMember member = pending.remove();
+      if (reached.putIfAbsent(member.id(), member) == null) {
+        pending.addAll(dependents.get(member.id()));
       }
     }
     return reached;

@@ -48,7 +48,7 @@ final class Identities {
     requireIdentity(table, column);
     Sequence sequence = Sequences.ofIdentity(workspace, column);
     ColumnChanges.edit(workspace, table, column, Identities::without);
-    new Drops(workspace, "sequence " + sequence.name(), false).relations(List.of(sequence));
+    new Drops(workspace, "sequence " + sequence.name(), false).members(List.of(sequence));
   }
 
   /// The column, counted by the sequence of `identity` if that is an identity column.

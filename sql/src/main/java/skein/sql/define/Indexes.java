@@ -12,6 +12,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Column;
+import skein.core.catalog.Comment;
 import skein.core.catalog.Distribution;
 import skein.core.catalog.Index;
 import skein.core.catalog.Table;
@@ -31,7 +32,7 @@ final class Indexes {
 
   static void create(Workspace workspace, Definition.CreateIndex create) {
     Name tableName = create.table().name();
-    Table table = Lookup.table(workspace, tableName);
+    Table table = Lookup.stored(workspace, tableName);
     if (create.table().isOnly() && table.partitioning() != null) {
       throw SqlError.unsupported("an index on ONLY a partitioned table").at(tableName.at());
     }
@@ -223,6 +224,10 @@ final class Indexes {
       Constraints.requireFree(table, to);
     }
     workspace.put(edited(table, other -> other.equals(index) ? index.withName(to) : other));
+    Comments.rename(workspace, table.id(), Comment.Part.INDEX, index.name(), to);
+    if (index.isConstraint()) {
+      Comments.rename(workspace, table.id(), Comment.Part.CONSTRAINT, index.name(), to);
+    }
   }
 
   static @Nullable Index named(Table table, String name) {

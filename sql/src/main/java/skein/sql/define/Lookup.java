@@ -27,7 +27,11 @@ final class Lookup {
   record Found(Relation relation, @Nullable Index index) {
     Definition.Kind kind() {
       return switch (relation) {
-        case Table _ -> index == null ? Definition.Kind.TABLE : Definition.Kind.INDEX;
+        case Table _ when index != null -> Definition.Kind.INDEX;
+        case Table table ->
+            table.materialization() == null
+                ? Definition.Kind.TABLE
+                : Definition.Kind.MATERIALIZED_VIEW;
         case View _ -> Definition.Kind.VIEW;
         case Sequence _ -> Definition.Kind.SEQUENCE;
       };
@@ -65,6 +69,22 @@ final class Lookup {
     }
     found.require(Definition.Kind.TABLE, name);
     return (Table) found.relation();
+  }
+
+  static Found require(Workspace workspace, Name name) {
+    Found found = find(workspace, name);
+    if (found == null) {
+      throw new Relations(workspace.original()).missing("relation", name);
+    }
+    return found;
+  }
+
+  /// A table or a materialized view.
+  static Table stored(Workspace workspace, Name name) {
+    Found found = find(workspace, name);
+    return found != null && found.kind() == Definition.Kind.MATERIALIZED_VIEW
+        ? (Table) found.relation()
+        : table(workspace, name);
   }
 
   static Column column(Relation relation, Name name) {

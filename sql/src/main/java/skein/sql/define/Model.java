@@ -1,10 +1,13 @@
 package skein.sql.define;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import skein.core.catalog.Check;
 import skein.core.catalog.Column;
+import skein.core.catalog.Comment;
 import skein.core.catalog.Distribution;
 import skein.core.catalog.Index;
 import skein.core.catalog.Relation;
@@ -26,7 +29,7 @@ final class Model {
     this.source =
         found != null && found.relation() instanceof View view
             ? view
-            : Lookup.table(workspace, like.source());
+            : Lookup.stored(workspace, like.source());
     this.copied = like.copied();
   }
 
@@ -77,19 +80,37 @@ final class Model {
   }
 
   void copyConstraints(Table table) {
+    for (Column column : source.columns()) {
+      copyComment(
+          Comment.Subject.of(source, column),
+          Comment.Subject.of(table, requireNonNull(Lookup.findColumn(table, column.name()))));
+    }
     if (!(source instanceof Table model)) {
       return;
     }
     if (copied.contains(Copied.CONSTRAINTS)) {
       for (Check check : model.checks()) {
         Checks.put(workspace, workspace.latest(table), new Check(check.name(), check.sql(), true));
+        copyComment(
+            new Comment.Subject(model.id(), Comment.Part.CONSTRAINT, check.name()),
+            new Comment.Subject(table.id(), Comment.Part.CONSTRAINT, check.name()));
       }
     }
     if (copied.contains(Copied.INDEXES)) {
       for (Index index : model.allIndexes()) {
         List<Integer> ids = Lookup.sameColumnIds(model, index.columnIds(), table);
         Indexes.add(workspace, workspace.latest(table), null, index.kind(), index.hashed(), ids);
+        String name = workspace.latest(table).allIndexes().getLast().name();
+        copyComment(
+            new Comment.Subject(model.id(), Comment.Part.INDEX, index.name()),
+            new Comment.Subject(table.id(), Comment.Part.INDEX, name));
       }
+    }
+  }
+
+  private void copyComment(Comment.Subject from, Comment.Subject to) {
+    if (copied.contains(Copied.COMMENTS)) {
+      Comments.copy(workspace, from, to);
     }
   }
 }

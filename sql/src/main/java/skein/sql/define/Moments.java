@@ -33,6 +33,7 @@ import skein.sql.algebra.Algebra;
 import skein.sql.algebra.Rex;
 import skein.sql.algebra.Source;
 import skein.sql.bind.Binder;
+import skein.sql.bind.PinnedCalls;
 import skein.sql.bind.TableRows;
 import skein.sql.command.Environment;
 import skein.sql.parser.SqlText;
@@ -68,11 +69,19 @@ final class Moments {
         .pin(environment.settings().zone());
   }
 
+  /// Also pins the calls of users' functions.
   static String pinInExpression(
-      String sql,
+      String written,
       Table table,
       Environment environment,
       BiFunction<TableRows, Expression, RexNode> bind) {
+    var first = new TableRows(table, environment);
+    var _ = bind.apply(first, SqlText.expression(written));
+    if (!NewRelations.isTemporary(table)
+        && first.calls().values().stream().anyMatch(NewRelations::isTemporary)) {
+      throw SqlError.unsupported("a temporary function in the definition of a permanent table");
+    }
+    String sql = PinnedCalls.pin(written, first.calls());
     Function<String, RelNode> asRows =
         text -> {
           var rows = new TableRows(table, environment);

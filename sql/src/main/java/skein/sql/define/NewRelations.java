@@ -8,7 +8,9 @@ import java.util.function.Predicate;
 import skein.core.catalog.Catalog;
 import skein.core.catalog.Column;
 import skein.core.catalog.QualifiedName;
+import skein.core.catalog.References;
 import skein.core.catalog.Relation;
+import skein.core.catalog.SchemaMember;
 import skein.core.catalog.Table;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
@@ -49,8 +51,13 @@ final class NewRelations {
     return new QualifiedName(schema, name.last());
   }
 
-  static boolean isTemporary(Relation relation) {
-    return Catalog.isTemporary(relation.name().schema());
+  static boolean isTemporary(SchemaMember member) {
+    return Catalog.isTemporary(member.name().schema());
+  }
+
+  static boolean namesTemporary(Workspace workspace, References references) {
+    return references.ids().stream()
+        .anyMatch(id -> workspace.entry(id) instanceof SchemaMember member && isTemporary(member));
   }
 
   static QualifiedName requireFree(Workspace workspace, QualifiedName name) {

@@ -10,6 +10,8 @@ import skein.core.catalog.Catalog;
 import skein.core.catalog.Column;
 import skein.core.catalog.QualifiedName;
 import skein.core.catalog.Relation;
+import skein.core.catalog.Routine;
+import skein.core.catalog.SchemaMember;
 import skein.core.catalog.Sequence;
 import skein.core.catalog.Table;
 import skein.core.catalog.View;
@@ -17,7 +19,8 @@ import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.sql.syntax.Name;
 
-/// Gives relations and columns other names. Views go on seeing the names that they were made with.
+/// Gives relations, functions and columns other names. Views go on seeing the names that they were
+/// made with.
 final class Renames {
   private Renames() {}
 
@@ -40,35 +43,37 @@ final class Renames {
     apply(workspace, newNames);
   }
 
-  static void setSchema(Workspace workspace, Relation relation, Name schema) {
-    if (NewRelations.isTemporary(relation) || Catalog.isTemporary(schema.last())) {
+  static void setSchema(Workspace workspace, SchemaMember member, Name schema) {
+    if (NewRelations.isTemporary(member) || Catalog.isTemporary(schema.last())) {
       throw SqlError.of(
           SqlState.FEATURE_NOT_SUPPORTED, "cannot move objects into or out of temporary schemas");
     }
-    if (relation instanceof Sequence sequence && sequence.owner() != null) {
+    if (member instanceof Sequence sequence && sequence.owner() != null) {
       throw SqlError.of(
           SqlState.FEATURE_NOT_SUPPORTED, "cannot move an owned sequence into another schema");
     }
     Schemas.requireUsable(schema, workspace.original().catalog());
-    var moved = new ArrayList<>(List.of(relation));
-    moved.addAll(Sequences.ownedBy(workspace, moved));
+    var moved = new ArrayList<>(List.of(member));
+    if (member instanceof Table table) {
+      moved.addAll(Sequences.ownedBy(workspace, List.of(table)));
+    }
     moveAll(workspace, moved, schema.last());
   }
 
-  static void moveAll(Workspace workspace, List<Relation> relations, String schema) {
+  static void moveAll(Workspace workspace, List<SchemaMember> members, String schema) {
     apply(
-        workspace,
-        Maps.toMap(relations, relation -> new QualifiedName(schema, relation.name().name())));
+        workspace, Maps.toMap(members, member -> new QualifiedName(schema, member.name().name())));
   }
 
   /// Renames all at once, so two relations can trade names.
-  static void apply(Workspace workspace, Map<? extends Relation, QualifiedName> newNames) {
+  static void apply(Workspace workspace, Map<? extends SchemaMember, QualifiedName> newNames) {
     var sequences = new HashMap<QualifiedName, QualifiedName>();
     newNames.keySet().forEach(workspace::drop);
     newNames.forEach(
-        (relation, name) -> {
-          Relation renamed =
-              switch (relation) {
+        (member, name) -> {
+          SchemaMember renamed =
+              switch (member) {
+                case Routine routine -> routine.withName(name);
                 case Table table -> table.edit().name(name).build();
                 case View view -> view.withName(name);
                 case Sequence sequence -> {
@@ -76,7 +81,16 @@ final class Renames {
                   yield sequence.withName(name);
                 }
               };
-          Workspace.namesOf(renamed).forEach(each -> NewRelations.requireFree(workspace, each));
+          switch (renamed) {
+            case Relation relation ->
+                Workspace.namesOf(relation)
+                    .forEach(each -> NewRelations.requireFree(workspace, each));
+            case Routine routine -> {
+              if (!name.equals(member.name())) {
+                Routines.requireFree(workspace, routine);
+              }
+            }
+          }
           workspace.put(renamed);
         });
     Defaults.followRenamed(workspace, sequences);

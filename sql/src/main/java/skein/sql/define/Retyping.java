@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.Set;
 import skein.core.catalog.Check;
 import skein.core.catalog.Column;
+import skein.core.catalog.SchemaMember;
 import skein.core.catalog.Table;
-import skein.core.catalog.View;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.core.type.SqlType;
@@ -69,12 +69,13 @@ final class Retyping {
   private static void checkAllowed(Workspace workspace, Table table, Column column, Name name) {
     ColumnChanges.requireOwn(table, name, "alter");
     ColumnChanges.requireNoPartitionKey(workspace, table, column, "alter");
-    List<View> users = Views.using(workspace, table, column);
+    List<SchemaMember> users = Views.using(workspace, table, column);
     if (!users.isEmpty()) {
       throw SqlError.of(
-              SqlState.FEATURE_NOT_SUPPORTED, "cannot alter type of a column used by a view")
+              SqlState.FEATURE_NOT_SUPPORTED,
+              "cannot alter type of a column used by a view or a function")
           .at(name.at())
-          .hint("Drop the view %s first.", users.getFirst().name());
+          .hint("Drop %s first.", users.getFirst().name());
     }
   }
 

@@ -1,6 +1,8 @@
 package skein.sql.define;
 
 import skein.core.catalog.Catalog;
+import skein.core.catalog.Comment;
+import skein.core.catalog.SchemaMember;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.sql.bind.Relations;
@@ -23,9 +25,13 @@ final class Schemas {
     requireUsable(rename.name(), workspace.catalog());
     add(workspace, rename.to());
     workspace.dropSchema(from);
+    Comments.rename(
+        workspace, Comment.Subject.DATABASE, Comment.Part.SCHEMA, from, rename.to().last());
     Renames.moveAll(
         workspace,
-        workspace.relations().stream().filter(each -> each.name().schema().equals(from)).toList(),
+        workspace.all(SchemaMember.class).stream()
+            .filter(each -> each.name().schema().equals(from))
+            .toList(),
         rename.to().last());
   }
 

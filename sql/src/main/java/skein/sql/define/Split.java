@@ -52,7 +52,7 @@ final class Split {
     if (successor != null) {
       Successors.install(workspace, Map.of(source, successor));
     } else {
-      new Drops(workspace, partition.name().name(), false).relations(List.of(source));
+      new Drops(workspace, partition.name().name(), false).members(List.of(source));
     }
   }
 

@@ -6,8 +6,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import skein.core.catalog.Comment;
+import skein.core.catalog.References;
 import skein.core.catalog.Relation;
+import skein.core.catalog.Routine;
+import skein.core.catalog.SchemaMember;
 import skein.core.catalog.Sequence;
+import skein.core.catalog.Table;
 import skein.core.catalog.View;
 
 /// Puts relations in the place of others that had other ids, and makes what referred to those refer
@@ -26,14 +31,22 @@ final class Successors {
       workspace.drop(entry.getKey());
       workspace.put(entry.getValue());
     }
-    for (View view : workspace.all(View.class)) {
-      var sources = new ArrayList<View.Source>();
-      for (View.Source source : view.sources()) {
+    for (SchemaMember user : workspace.all(SchemaMember.class)) {
+      var sources = new ArrayList<References.Source>();
+      for (References.Source source : user.references().sources()) {
         var entry = byId.get(source.relationId());
         sources.add(entry == null ? source : following(source, entry.getKey(), entry.getValue()));
       }
-      workspace.put(view.withSources(List.copyOf(sources)));
+      if (!sources.equals(user.references().sources())) {
+        workspace.put(withReferences(user, user.references().withSources(List.copyOf(sources))));
+      }
     }
+    Comments.move(
+        workspace,
+        subject -> {
+          var entry = byId.get(subject.memberId());
+          return entry == null ? subject : following(subject, entry.getKey(), entry.getValue());
+        });
     for (Sequence sequence : workspace.all(Sequence.class)) {
       Sequence.Owner owner = sequence.owner();
       var entry = owner == null ? null : byId.get(owner.tableId());
@@ -44,16 +57,39 @@ final class Successors {
     }
   }
 
-  private static View.Source following(View.Source source, Relation old, Relation successor) {
-    return new View.Source(
+  private static References.Source following(
+      References.Source source, Relation old, Relation successor) {
+    return new References.Source(
         successor.id(),
         source.name(),
         source.columns().stream()
             .map(
                 column ->
-                    new View.SourceColumn(
+                    new References.SourceColumn(
                         columnId(old, column.id(), successor), column.name(), column.used()))
             .toList());
+  }
+
+  private static Comment.Subject following(
+      Comment.Subject subject, Relation old, Relation successor) {
+    String key =
+        subject.part() == Comment.Part.COLUMN
+            ? Integer.toString(columnId(old, Integer.parseInt(subject.key()), successor))
+            : subject.key();
+    return new Comment.Subject(successor.id(), subject.part(), key);
+  }
+
+  private static SchemaMember withReferences(SchemaMember user, References references) {
+    return switch (user) {
+      case View view -> view.withReferences(references);
+      case Routine routine -> routine.withReferences(references);
+      case Table table ->
+          table
+              .edit()
+              .materialization(requireNonNull(table.materialization()).withReferences(references))
+              .build();
+      case Sequence _ -> user;
+    };
   }
 
   private static int columnId(Relation old, int id, Relation successor) {

@@ -21,6 +21,7 @@ import skein.sql.algebra.Rex;
 import skein.sql.bind.TableRows;
 import skein.sql.command.DdlStep;
 import skein.sql.parser.SqlText;
+import skein.sql.parser.StoredSql;
 
 /// Adds the steps that check the rows that a table already has.
 final class Verifications {
@@ -45,7 +46,7 @@ final class Verifications {
     noRow(
         workspace,
         workspace.latest(table),
-        Checks.columnsOf(check.sql()).stream()
+        StoredSql.columnsOf(check.sql()).stream()
             .map(name -> requireNonNull(Lookup.findColumn(table, name)))
             .toList(),
         rows -> Rex.isFalse(rows.check(SqlText.expression(check.sql()))),

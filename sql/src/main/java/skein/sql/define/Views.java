@@ -1,14 +1,14 @@
 package skein.sql.define;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import skein.core.catalog.Column;
 import skein.core.catalog.QualifiedName;
+import skein.core.catalog.References;
 import skein.core.catalog.Relation;
+import skein.core.catalog.SchemaMember;
 import skein.core.catalog.Table;
 import skein.core.catalog.View;
 import skein.core.error.SqlError;
@@ -26,14 +26,11 @@ final class Views {
     var binder = new Binder(environment);
     List<Column> columns =
         NewRelations.columns(binder.query(create.query()).fields(), create.columns());
-    List<Relation> read =
-        binder.sources().stream()
-            .map(source -> requireNonNull(environment.catalog().relation(source.relationId())))
-            .toList();
+    References references = binder.references();
     try {
       // A view cannot outlive what it reads.
       boolean isTemporary =
-          create.isTemporary() || read.stream().anyMatch(NewRelations::isTemporary);
+          create.isTemporary() || NewRelations.namesTemporary(workspace, references);
       QualifiedName name = NewRelations.name(create.name(), isTemporary, environment);
       Relation existing =
           workspace.holder(create.orReplace() ? name : NewRelations.requireFree(workspace, name));
@@ -43,8 +40,7 @@ final class Views {
               name,
               columns,
               Moments.pinInQuery(create.sql(), environment),
-              environment.settings().searchPath(),
-              binder.sources());
+              references);
       NewRelations.checkColumns(view);
       if (existing != null) {
         checkReplacement(workspace, existing, view);
@@ -66,19 +62,19 @@ final class Views {
           SqlState.INVALID_TABLE_DEFINITION, "cannot drop, rename or retype the columns of a view");
     }
     if (!Collections.disjoint(
-        Drops.withDependents(workspace, List.of(existing)).keySet(), view.dependencies())) {
+        Drops.withDependents(workspace, List.of(existing)).keySet(), view.references().ids())) {
       throw SqlError.of(
           SqlState.INVALID_OBJECT_DEFINITION, "view \"%s\" would read itself", view.name().name());
     }
   }
 
-  /// The views that refer to a column of a table or of one of its partitions.
-  static List<View> using(Workspace workspace, Table table, Column column) {
+  /// The views and functions that refer to a column of a table or of one of its partitions.
+  static List<SchemaMember> using(Workspace workspace, Table table, Column column) {
     Set<Long> tableIds = workspace.tree(table).stream().map(Table::id).collect(Collectors.toSet());
-    return workspace.all(View.class).stream()
+    return workspace.all(SchemaMember.class).stream()
         .filter(
-            view ->
-                view.sources().stream()
+            user ->
+                user.references().sources().stream()
                     .filter(source -> tableIds.contains(source.relationId()))
                     .flatMap(source -> source.columns().stream())
                     .anyMatch(seen -> seen.used() && seen.id() == column.id()))

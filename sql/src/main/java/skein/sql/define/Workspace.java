@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Catalog;
+import skein.core.catalog.CatalogEntry;
 import skein.core.catalog.LockMode;
 import skein.core.catalog.QualifiedName;
 import skein.core.catalog.Relation;
@@ -40,7 +41,7 @@ final class Workspace {
   private final Set<String> schemas;
 
   /// Ordered by id, so that compiling a statement again draws the same ids for the same things.
-  private final NavigableMap<Long, Relation> relations = new TreeMap<>();
+  private final NavigableMap<Long, CatalogEntry> entries = new TreeMap<>();
 
   /// The id of the relation that has a name, or that has an index of that name.
   private final Map<QualifiedName, Long> names = new HashMap<>();
@@ -49,7 +50,7 @@ final class Workspace {
   private final Map<LockMode, Set<Long>> locked = new EnumMap<>(LockMode.class);
   private final List<DdlStep> steps = new ArrayList<>();
 
-  /// The catalog after the steps so far, and the relations that have been changed since.
+  /// The catalog after the steps so far, and the entries that have been changed since.
   private Catalog flushed;
 
   private final Set<Long> touched = new TreeSet<>();
@@ -60,7 +61,7 @@ final class Workspace {
     flushed = environment.catalog();
     current = flushed;
     schemas = new LinkedHashSet<>(flushed.schemas());
-    flushed.relations().forEach(this::link);
+    flushed.entries().forEach(this::link);
   }
 
   Catalog catalog() {
@@ -83,22 +84,26 @@ final class Workspace {
     return original.newIds().getAsLong();
   }
 
-  List<Relation> relations() {
-    return List.copyOf(relations.values());
+  @Nullable CatalogEntry entry(long id) {
+    return entries.get(id);
   }
 
-  <T extends Relation> List<T> all(Class<T> kind) {
-    return relations.values().stream().filter(kind::isInstance).map(kind::cast).toList();
+  boolean hasSchema(String schema) {
+    return schemas.contains(schema);
+  }
+
+  <T extends CatalogEntry> List<T> all(Class<T> kind) {
+    return entries.values().stream().filter(kind::isInstance).map(kind::cast).toList();
   }
 
   /// The relation that has this name, or the table that has an index of this name.
   @Nullable Relation holder(QualifiedName name) {
     Long id = names.get(name);
-    return id == null ? null : relations.get(id);
+    return id == null ? null : (Relation) entries.get(id);
   }
 
   Table table(long id) {
-    return (Table) requireNonNull(relations.get(id));
+    return (Table) requireNonNull(entries.get(id));
   }
 
   /// The table as it is now.
@@ -128,31 +133,32 @@ final class Workspace {
     return Stream.iterate(table, Objects::nonNull, this::parentOf).toList();
   }
 
-  void put(Relation relation) {
-    drop(relation);
-    link(relation);
+  void put(CatalogEntry entry) {
+    drop(entry);
+    link(entry);
   }
 
   void editTree(Table table, UnaryOperator<Table> edit) {
     tree(table).forEach(each -> put(edit.apply(each)));
   }
 
-  void drop(Relation relation) {
-    Relation dropped = relations.remove(relation.id());
-    if (dropped != null) {
+  void drop(CatalogEntry entry) {
+    if (entries.remove(entry.id()) instanceof Relation dropped) {
       namesOf(dropped).forEach(name -> names.remove(name, dropped.id()));
       if (dropped instanceof Table table && table.parent() != null) {
         partitionIds.remove(table.parent().tableId(), table.id());
       }
     }
-    touched.add(relation.id());
+    touched.add(entry.id());
     current = null;
   }
 
-  private void link(Relation relation) {
-    relations.put(relation.id(), relation);
-    namesOf(relation).forEach(name -> names.put(name, relation.id()));
-    if (relation instanceof Table table && table.parent() != null) {
+  private void link(CatalogEntry entry) {
+    entries.put(entry.id(), entry);
+    if (entry instanceof Relation relation) {
+      namesOf(relation).forEach(name -> names.put(name, relation.id()));
+    }
+    if (entry instanceof Table table && table.parent() != null) {
       partitionIds.put(table.parent().tableId(), table.id());
     }
   }
@@ -203,6 +209,7 @@ final class Workspace {
   }
 
   Command.Define finish() {
+    Comments.tidy(this);
     flush();
     var all = new ArrayList<DdlStep>();
     locked.forEach((mode, ids) -> all.add(new DdlStep.Lock(List.copyOf(ids), mode)));
@@ -220,11 +227,11 @@ final class Workspace {
   }
 
   private CatalogChange pendingChange() {
-    var put = new ArrayList<Relation>();
-    var dropped = new ArrayList<Relation>();
+    var put = new ArrayList<CatalogEntry>();
+    var dropped = new ArrayList<CatalogEntry>();
     for (long id : touched) {
-      Relation before = flushed.relation(id);
-      Relation after = relations.get(id);
+      CatalogEntry before = flushed.entry(id);
+      CatalogEntry after = entries.get(id);
       if (after == null && before != null) {
         dropped.add(before);
       } else if (after != null && !after.equals(before)) {

@@ -7,6 +7,8 @@ import skein.sql.syntax.Alteration;
 import skein.sql.syntax.Definition;
 import skein.sql.syntax.Definition.Target;
 import skein.sql.syntax.Name;
+import skein.sql.syntax.TableClause;
+import skein.sql.syntax.TableShape;
 
 /// Builds CREATE, ALTER, TRUNCATE and DROP from their parse trees.
 final class DefinitionBuilder extends SqlBaseVisitor<Definition> {
@@ -43,6 +45,25 @@ final class DefinitionBuilder extends SqlBaseVisitor<Definition> {
         Names.list(tree.names()),
         queries.build(tree.query()),
         Tokens.source(tree.query()));
+  }
+
+  @Override
+  public Definition visitCreateMaterializedView(SqlParser.CreateMaterializedViewContext tree) {
+    var shape =
+        new TableShape.AsQuery(
+            Names.list(tree.names()), queries.build(tree.query()), tree.NO() == null);
+    List<TableClause> clauses =
+        new TableBuilder(queries).clauses(tree.tableClause(), tree.distribution());
+    return new Definition.CreateMaterializedView(
+        new Definition.CreateTable(
+            Names.of(tree.qualifiedName()), false, tree.ifNotExists() != null, shape, clauses),
+        Tokens.source(tree.query()));
+  }
+
+  @Override
+  public Definition visitRefresh(SqlParser.RefreshContext tree) {
+    return new Definition.Refresh(
+        Names.of(tree.qualifiedName()), tree.CONCURRENTLY() != null, tree.NO() == null);
   }
 
   /// An index only finds rows and never orders them, so the direction of a key makes no difference.
@@ -118,7 +139,9 @@ final class DefinitionBuilder extends SqlBaseVisitor<Definition> {
         tree.RESTART() != null);
   }
 
-  private static Definition.Kind kind(Token word) {
-    return Definition.Kind.valueOf(Ascii.toUpperCase(word.getText()));
+  static Definition.Kind kind(Token word) {
+    return word.getType() == SqlParser.MATERIALIZED
+        ? Definition.Kind.MATERIALIZED_VIEW
+        : Definition.Kind.valueOf(Ascii.toUpperCase(word.getText()));
   }
 }

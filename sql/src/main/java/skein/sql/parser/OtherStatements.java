@@ -12,17 +12,17 @@ final class OtherStatements {
   private static final Set<String> VERBS =
       words(
           """
-          close comment deallocate declare discard do execute fetch grant import listen load move
-          notify prepare reassign refresh reindex retrieve revoke security unlisten""");
+          close deallocate declare discard do execute fetch grant import listen load move
+          notify prepare reassign reindex retrieve revoke security unlisten""");
 
   /// What can follow CREATE, CREATE OR REPLACE, ALTER or DROP.
   private static final Set<String> OBJECTS =
       words(
           """
           access aggregate cast collation constraint conversion database default directory domain
-          dynamic event extension external foreign function group incremental language
-          large materialized operator owned policy procedural procedure profile protocol
-          publication readable recursive resource role routine rule server statistics
+          dynamic event extension external foreign group incremental language
+          large operator owned policy procedural procedure profile protocol
+          publication readable recursive resource role rule server statistics
           subscription system text transform trigger trusted type unlogged user
           writable""");
 

@@ -20,6 +20,7 @@ import skein.core.error.SqlState;
 import skein.sql.syntax.ClassicPartition;
 import skein.sql.syntax.Definition;
 import skein.sql.syntax.Expression;
+import skein.sql.syntax.RoutineSyntax;
 import skein.sql.syntax.Statement;
 
 /// Parses SQL text. Bad input is reported as a [SqlError] with its position.
@@ -53,6 +54,12 @@ public final class SqlText {
     return new QueryBuilder().expressions().build(tree.expression());
   }
 
+  /// Parses the name of a function, which its parameters may follow.
+  public static RoutineSyntax.Signature signature(String sql) {
+    return RoutineBuilder.signature(
+        tree(onlyStatement(sql), SqlParser::wholeSignature).signature());
+  }
+
   /// Parses the list after SUBPARTITION TEMPLATE.
   public static List<ClassicPartition> template(String sql) {
     var tree = tree(onlyStatement(sql), SqlParser::wholeTemplate);
@@ -81,7 +88,10 @@ public final class SqlText {
         statement instanceof Statement.Define(Definition.CreateTablespace create)
             ? "CREATE TABLESPACE " + create.name() + " ..."
             : Tokens.source(tokens);
-    return new Parsed(statement, parameterCount, displayText, EndToken.hintsOf(tokens));
+    // The placeholders in the body of a function are its own parameters.
+    boolean isFunction = statement instanceof Statement.Define(Definition.CreateRoutine _);
+    return new Parsed(
+        statement, isFunction ? 0 : parameterCount, displayText, EndToken.hintsOf(tokens));
   }
 
   /// Gives each placeholder its number as its text, and returns the highest.

@@ -76,6 +76,11 @@ final class StatementBuilder extends SqlBaseVisitor<Statement> {
   }
 
   @Override
+  public Statement visitRoutineStatement(SqlParser.RoutineStatementContext tree) {
+    return new Statement.Define(tree.routineDefinition().accept(new RoutineBuilder()));
+  }
+
+  @Override
   public Statement visitAnalyze(SqlParser.AnalyzeContext tree) {
     return new Analyze(targets(tree.analyzed()));
   }

@@ -2,16 +2,13 @@ package skein.sql.parser;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.CommonToken;
@@ -19,17 +16,12 @@ import org.antlr.v4.runtime.Token;
 import skein.core.catalog.QualifiedName;
 import skein.core.error.SqlError;
 import skein.core.error.SqlError.Position;
-import skein.core.error.SqlState;
 import skein.sql.syntax.Expression;
 import skein.sql.syntax.Name;
 
 /// Writes and edits the SQL text that the catalog keeps.
 public final class StoredSql {
   private static final Pattern PLAIN_NAME = Pattern.compile("[a-z_][a-z0-9_]*");
-
-  private static final Pattern NAME_PART =
-      Pattern.compile(
-          "\\G\\s*(\"(?<quoted>(?:[^\"]++|\"\")++)\"|(?<plain>[^\\s.\"]+))\\s*((?<dot>\\.)|\\z)");
 
   private static final Set<Integer> STRINGS =
       Set.of(SqlParser.STRING, SqlParser.ESCAPED_STRING, SqlParser.DOLLAR_STRING);
@@ -50,28 +42,25 @@ public final class StoredSql {
 
   /// Reads the name of a relation from a string, as PostgreSQL's `regclass` does.
   public static Name name(String text, Position at) {
-    List<String> parts = new ArrayList<>();
-    Matcher part = NAME_PART.matcher(text);
-    while (part.find()) {
-      String quoted = part.group("quoted");
-      parts.add(
-          quoted != null ? quoted.replace("\"\"", "\"") : Ascii.toLowerCase(part.group("plain")));
-      if (part.group("dot") == null) {
-        return new Name(parts, at);
-      }
+    try {
+      return new Name(QualifiedName.split(text), at);
+    } catch (SqlError error) {
+      throw error.at(at);
     }
-    throw SqlError.of(SqlState.INVALID_NAME, "invalid name syntax").at(at);
   }
 
   public static String literal(String text) {
     return "'" + text.replace("'", "''") + "'";
   }
 
-  /// Replaces column names and quoted literals in a query or an expression.
+  /// Replaces the names of columns and functions, and quoted literals in a query or an expression.
   ///
   /// @param replacements the new text, by nodes whose positions are those in `sql`
   public static String replace(String sql, Map<? extends Expression, String> replacements) {
     var nodes = new HashMap<Position, Expression>();
+    if (replacements.isEmpty()) {
+      return sql;
+    }
     replacements.keySet().forEach(node -> nodes.put(node.at(), node));
     int[] text = sql.codePoints().toArray();
     List<CommonToken> tokens = tokens(sql);
@@ -81,7 +70,12 @@ public final class StoredSql {
       Token first = tokens.get(index);
       Expression node = nodes.get(Tokens.at(first));
       if (node != null) {
-        int dots = node instanceof Expression.ColumnName(Name name) ? name.parts().size() - 1 : 0;
+        int dots =
+            switch (node) {
+              case Expression.ColumnName(Name name) -> name.parts().size() - 1;
+              case Expression.FunctionCall call -> call.name().parts().size() - 1;
+              default -> 0;
+            };
         edited.append(new String(text, copied, first.getStartIndex() - copied));
         // The blank keeps the new text from running into a word before it.
         boolean followsWord =
@@ -105,6 +99,18 @@ public final class StoredSql {
     return tokens(sql).stream()
         .filter(token -> STRINGS.contains(token.getType()))
         .map(token -> new Expression.StringLiteral(Literals.string(token), Tokens.at(token)))
+        .toList();
+  }
+
+  /// The names of the columns that an expression reads.
+  public static List<String> columnsOf(String sql) {
+    return columnNodes(sql).stream().map(column -> column.name().last()).distinct().toList();
+  }
+
+  public static List<Expression.ColumnName> columnNodes(String sql) {
+    return nodes(SqlText.expression(sql))
+        .filter(Expression.ColumnName.class::isInstance)
+        .map(Expression.ColumnName.class::cast)
         .toList();
   }
 

@@ -2,6 +2,8 @@ package skein.sql.parser;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Table;
 import skein.core.error.SqlError;
 import skein.core.error.SqlError.Position;
@@ -27,17 +29,22 @@ final class TableBuilder {
 
   Definition build(SqlParser.CreateTableContext create) {
     TableShape shape = create.query() != null ? asQuery(create) : shape(create);
-    var clauses = new ArrayList<TableClause>();
-    create.tableClause().forEach(clause -> clauses.add(clause(clause)));
-    if (create.distribution() != null) {
-      clauses.add(distribution(create.distribution()));
-    }
+
     return new Definition.CreateTable(
         Names.of(create.qualifiedName()),
         create.temporary() != null,
         create.ifNotExists() != null,
         shape,
-        clauses);
+        clauses(create.tableClause(), create.distribution()));
+  }
+
+  /// @param last the clause that may follow a query
+  List<TableClause> clauses(
+      List<SqlParser.TableClauseContext> written, SqlParser.@Nullable DistributionContext last) {
+    return Stream.concat(
+            written.stream().map(this::clause),
+            Stream.ofNullable(last).map(TableBuilder::distribution))
+        .toList();
   }
 
   private TableShape asQuery(SqlParser.CreateTableContext create) {

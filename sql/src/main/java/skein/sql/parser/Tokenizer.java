@@ -54,10 +54,12 @@ final class Tokenizer {
   /// text.
   @Nullable List<CommonToken> nextStatement() {
     var tokens = new ArrayList<CommonToken>();
+    boolean isInBody = false;
     while (true) {
       CommonToken token = nextToken();
       boolean isEnd = token.getType() == Token.EOF;
-      if (!isEnd && token.getType() != SqlParser.SEMICOLON) {
+      if (!isEnd && (token.getType() != SqlParser.SEMICOLON || isInBody)) {
+        isInBody = isInBody(isInBody, tokens, token);
         tokens.add(token);
         if (tokens.size() > MAX_TOKENS) {
           throw SqlError.of(
@@ -73,6 +75,19 @@ final class Tokenizer {
         return null;
       }
     }
+  }
+
+  /// No semicolon ends a statement between a function's BEGIN ATOMIC and its END.
+  private static boolean isInBody(boolean wasInBody, List<CommonToken> before, Token token) {
+    return switch (token.getType()) {
+      case SqlParser.ATOMIC ->
+          wasInBody
+              || (!before.isEmpty()
+                  && before.getFirst().getType() == SqlParser.CREATE
+                  && before.getLast().getType() == SqlParser.BEGIN);
+      case SqlParser.END -> wasInBody && before.getLast().getType() != SqlParser.SEMICOLON;
+      default -> wasInBody;
+    };
   }
 
   private CommonToken nextToken() {

@@ -1,18 +1,26 @@
 package skein.sql.parser;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.LockMode;
+import skein.core.error.SqlError;
 import skein.core.error.SqlError.Position;
+import skein.core.error.SqlState;
 import skein.core.settings.Isolation;
 import skein.core.settings.TransactionModes;
+import skein.core.value.Int128;
+import skein.core.value.Interval;
+import skein.engine.text.ValueText;
+import skein.engine.time.Timestamps;
 import skein.sql.command.Command.Control;
 import skein.sql.syntax.Name;
 import skein.sql.syntax.Option;
+import skein.sql.syntax.TypeName;
 import skein.sql.syntax.Utility;
 
 /// Builds the statements about sessions, transactions and upkeep from their parse trees.
@@ -83,6 +91,9 @@ final class UtilityBuilder extends SqlBaseVisitor<Utility> {
     var assignment = tree.assignment();
     Position at = Tokens.at(assignment);
     boolean isLocal = tree.LOCAL() != null;
+    if (assignment.east != null) {
+      return new Utility.Assign(Name.of("timezone", at), List.of(hoursEast(assignment)), isLocal);
+    }
     if (assignment.SCHEMA() != null) {
       return new Utility.Assign(
           Name.of("search_path", at), List.of(Literals.string(assignment.string())), isLocal);
@@ -91,6 +102,24 @@ final class UtilityBuilder extends SqlBaseVisitor<Utility> {
         assignment.ZONE() != null ? Name.of("timezone", at) : Names.of(assignment.qualifiedName()),
         assignment.optionValue().stream().map(StatementBuilder::value).toList(),
         isLocal);
+  }
+
+  private static String hoursEast(SqlParser.AssignmentContext zone) {
+    TypeName type = Names.type(zone.scalarType(), zone.intervalFields());
+    if (!type.name().equals("interval")) {
+      throw Tokens.syntaxError(zone.east.getStart());
+    }
+    var east =
+        Interval.of(
+            (Int128)
+                ValueText.parseInterval(
+                    Literals.string(zone.east), Iterables.getLast(type.fields(), "second")));
+    if (east.months() != 0 || east.days() != 0) {
+      throw SqlError.of(
+              SqlState.INVALID_PARAMETER_VALUE, "a time zone's interval cannot have months or days")
+          .at(type.at());
+    }
+    return Double.toString((double) east.micros() / Timestamps.MICROS_PER_HOUR);
   }
 
   @Override

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import skein.core.catalog.Catalog;
 import skein.core.catalog.Index;
+import skein.core.catalog.References;
 import skein.core.catalog.Relation;
 import skein.core.catalog.Table;
 import skein.core.catalog.View;
@@ -19,6 +20,7 @@ import skein.core.error.SqlState;
 import skein.sql.bind.Relations;
 import skein.sql.command.Command;
 import skein.sql.command.Environment;
+import skein.sql.settings.Switches;
 import skein.sql.syntax.Name;
 import skein.sql.syntax.Option;
 import skein.sql.syntax.Statement;
@@ -47,7 +49,8 @@ public final class Maintenance {
       if (next instanceof Table table) {
         tables.add(table);
       } else if (next instanceof View view) {
-        view.dependencies().stream()
+        view.references().sources().stream()
+            .map(References.Source::relationId)
             .filter(seen::add)
             .forEach(id -> pending.add(requireNonNull(catalog.relation(id))));
       }

@@ -1,4 +1,4 @@
-/// The settings that SET, RESET and SHOW name.
+/// The statements that lock tables and keep them up.
 @NullMarked
 package skein.sql.session;
 

@@ -10,13 +10,14 @@ public sealed interface Definition {
     SCHEMA,
     TABLE,
     VIEW,
+    MATERIALIZED_VIEW,
     INDEX,
     SEQUENCE,
     TABLESPACE;
 
     @Override
     public String toString() {
-      return name().toLowerCase(Locale.ROOT);
+      return name().toLowerCase(Locale.ROOT).replace('_', ' ');
     }
   }
 
@@ -41,6 +42,34 @@ public sealed interface Definition {
       Query query,
       String sql)
       implements Definition {}
+
+  /// @param table its shape is a query
+  /// @param sql the text of that query
+  record CreateMaterializedView(CreateTable table, String sql) implements Definition {}
+
+  record Refresh(Name name, boolean isConcurrent, boolean withData) implements Definition {}
+
+  record CreateRoutine(
+      Name name,
+      boolean orReplace,
+      List<RoutineSyntax.Parameter> parameters,
+      RoutineSyntax.@Nullable Returns returns,
+      List<RoutineSyntax.Property> properties)
+      implements Definition {}
+
+  /// Gives a function another name, or another schema, or else the properties.
+  record AlterRoutine(
+      RoutineSyntax.Signature signature,
+      @Nullable Name name,
+      @Nullable Name schema,
+      List<RoutineSyntax.Property> properties)
+      implements Definition {}
+
+  record DropRoutines(List<RoutineSyntax.Signature> signatures, boolean ifExists, boolean cascade)
+      implements Definition {}
+
+  /// @param text empty to remove the comment
+  record Comment(Commented subject, String text) implements Definition {}
 
   record CreateIndex(
       @Nullable Name name,

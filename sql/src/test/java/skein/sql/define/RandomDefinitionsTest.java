@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +17,7 @@ import skein.core.catalog.Catalog;
 import skein.core.catalog.Column;
 import skein.core.catalog.Index;
 import skein.core.catalog.Relation;
+import skein.core.catalog.SchemaMember;
 import skein.core.catalog.Sequence;
 import skein.core.catalog.Table;
 import skein.core.catalog.View;
@@ -42,6 +44,16 @@ class RandomDefinitionsTest {
       CREATE TABLE @ PARTITION OF @ DEFAULT PARTITION BY LIST (#)
       CREATE OR REPLACE VIEW @ AS SELECT # FROM @
       CREATE VIEW @ AS SELECT * FROM @
+      CREATE MATERIALIZED VIEW @ AS SELECT # FROM @
+      REFRESH MATERIALIZED VIEW @
+      DROP MATERIALIZED VIEW @ CASCADE
+      CREATE OR REPLACE FUNCTION @(x bigint) RETURNS bigint RETURN x + %
+      CREATE OR REPLACE FUNCTION @() RETURNS SETOF @ BEGIN ATOMIC TABLE @; END
+      ALTER FUNCTION @ RENAME TO @
+      DROP FUNCTION @ CASCADE
+      CREATE VIEW @ AS SELECT @(#) FROM @
+      ALTER TABLE @ ADD CHECK (@(#) > 0), ALTER # SET DEFAULT @(%)
+      COMMENT ON COLUMN @.# IS '%'
       CREATE SEQUENCE @ OWNED BY @.#
       CREATE INDEX ON @ (#, #)
       CREATE UNIQUE INDEX @ ON @ (a, #)
@@ -109,6 +121,11 @@ class RandomDefinitionsTest {
     Catalog catalog = session.environment().catalog();
     assertThat(catalog.relations().stream().flatMap(each -> Workspace.namesOf(each).stream()))
         .doesNotHaveDuplicates();
+    for (SchemaMember member : Iterables.filter(catalog.entries(), SchemaMember.class)) {
+      assertThat(member.references().ids()).allMatch(id -> catalog.entry(id) != null);
+    }
+    assertThat(catalog.comments())
+        .allMatch(comment -> catalog.entry(comment.subject().memberId()) != null);
     for (Relation relation : catalog.relations()) {
       switch (relation) {
         case Table table -> checkTable(table, catalog);
@@ -128,7 +145,10 @@ class RandomDefinitionsTest {
   }
 
   private void checkTable(Table table, Catalog catalog) {
-    session.describe("INSERT INTO " + table.name() + " DEFAULT VALUES");
+    session.describe(
+        table.materialization() != null
+            ? "TABLE " + table.name()
+            : "INSERT INTO " + table.name() + " DEFAULT VALUES");
     List<Integer> ids = Lists.transform(table.columns(), Column::id);
     assertThat(ids)
         .containsAll(table.sortKey())

@@ -68,6 +68,8 @@ class StepsTest {
 
   private String describe(DdlStep step) {
     return switch (step) {
+      case DdlStep.Fill _ -> "fill";
+      case DdlStep.StoreJar _ -> "store jar";
       case DdlStep.Lock lock ->
           lock.relationIds().stream()
               .map(id -> requireNonNull(catalog.environment().catalog().relation(id)).name().name())

@@ -1,4 +1,4 @@
-package skein.sql.session;
+package skein.sql.settings;
 
 import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;

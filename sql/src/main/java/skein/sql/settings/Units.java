@@ -1,4 +1,4 @@
-package skein.sql.session;
+package skein.sql.settings;
 
 import static java.util.Objects.requireNonNull;
 

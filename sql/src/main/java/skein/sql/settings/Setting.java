@@ -1,5 +1,6 @@
-package skein.sql.session;
+package skein.sql.settings;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableList;
 import com.google.common.primitives.Ints;
 import java.util.List;
@@ -18,11 +19,15 @@ import skein.sql.syntax.Name;
 
 /// A setting, and how its value is read and shown. Those that have a fixed value are there because
 /// clients ask for them, or set them to that value.
-public enum Setting {
+public enum Setting implements Variable {
   APPLICATION_NAME("application_name"),
   BATCH_ROWS("batch_rows"),
+  BYTEA_OUTPUT("bytea_output", "hex"),
+  CHECK_FUNCTION_BODIES("check_function_bodies"),
   CLIENT_ENCODING("client_encoding", "UTF8", "UTF-8", "unicode"),
+  CLIENT_MIN_MESSAGES("client_min_messages"),
   DATESTYLE("DateStyle", "ISO, MDY", "ISO", "ISO,MDY"),
+  DEFAULT_TABLESPACE("default_tablespace", "", "pg_default"),
   DEFAULT_TRANSACTION_ISOLATION("default_transaction_isolation"),
   DEFAULT_TRANSACTION_READ_ONLY("default_transaction_read_only"),
   ENABLE_INDEXSCAN("enable_indexscan"),
@@ -30,25 +35,39 @@ public enum Setting {
   /// All these values ask for the shortest digits that read back exactly.
   EXTRA_FLOAT_DIGITS("extra_float_digits", "1", "2", "3"),
   IDLE_IN_TRANSACTION_SESSION_TIMEOUT("idle_in_transaction_session_timeout"),
+  INTEGER_DATETIMES("integer_datetimes", "on"),
   INTERVALSTYLE("IntervalStyle", "postgres"),
+  LC_COLLATE("lc_collate", "C"),
   LOCK_TIMEOUT("lock_timeout"),
+  MAX_IDENTIFIER_LENGTH("max_identifier_length", "255"),
+  /// No table has a policy, so both values show all rows.
+  ROW_SECURITY("row_security"),
   SEARCH_PATH("search_path"),
   SERVER_ENCODING("server_encoding", "UTF8"),
+  /// The release of PostgreSQL whose answers Skein gives.
+  SERVER_VERSION("server_version", "15.0 (Skein)"),
+  SERVER_VERSION_NUM("server_version_num", "150000"),
+  SESSION_AUTHORIZATION("session_authorization"),
   STANDARD_CONFORMING_STRINGS("standard_conforming_strings", "on", "true"),
   STATEMENT_TIMEOUT("statement_timeout"),
   SYNCHRONOUS_COMMIT("synchronous_commit", "on", "true"),
   TIMEZONE("TimeZone"),
   TRANSACTION_ISOLATION("transaction_isolation"),
   TRANSACTION_READ_ONLY("transaction_read_only"),
-  WORK_MEM("work_mem");
+  WORK_MEM("work_mem"),
+  XMLOPTION("xmloption", "content");
 
-  /// Settings of PostgreSQL and Greenplum, and those with a dot, which any application may invent.
+  /// Settings of PostgreSQL and Greenplum.
   private static final Pattern OTHERS =
       Pattern.compile(
           """
-          \\w+\\..+|(enable|gp|optimizer|log|max|min|default|transaction|server|lc|jit|client)(_\\w+)?\
-          |\\w+_(timeout|mem|cost|limit|size|buffers)|bytea_output\
-          |row_security|check_function_bodies|xmloption|integer_datetimes""");
+          (enable|gp|optimizer|log|max|min|default|transaction|server|lc|jit|client)(_\\w+)?\
+          |\\w+_(timeout|mem|cost|limit|size|buffers)""");
+
+  private static final List<String> MESSAGE_LEVELS =
+      List.of(
+          "debug5", "debug4", "debug3", "debug2", "debug1", "debug", "log", "info", "notice",
+          "warning", "error");
 
   private static final int MAX_APPLICATION_NAME = 255;
 
@@ -60,7 +79,7 @@ public enum Setting {
     this.fixedSpellings = ImmutableList.copyOf(fixedSpellings);
   }
 
-  public static Setting named(Name name) {
+  static Setting named(Name name) {
     String text = name.toString();
     for (Setting setting : values()) {
       if (setting.label.equalsIgnoreCase(text)) {
@@ -77,13 +96,22 @@ public enum Setting {
         Stream.of(values()).map(Setting::label));
   }
 
+  public static boolean checksFunctionBodies(Settings settings) {
+    return CHECK_FUNCTION_BODIES.show(settings).equals("on");
+  }
+
+  @Override
   public String label() {
     return label;
   }
 
+  @Override
   public String show(Settings settings) {
     return switch (this) {
       case APPLICATION_NAME -> settings.applicationName();
+      case CHECK_FUNCTION_BODIES, ROW_SECURITY -> settings.texts().getOrDefault(label, "on");
+      case CLIENT_MIN_MESSAGES -> settings.texts().getOrDefault(label, "notice");
+      case SESSION_AUTHORIZATION -> settings.user();
       case BATCH_ROWS -> Integer.toString(settings.batchRows());
       case DEFAULT_TRANSACTION_ISOLATION -> settings.defaultModes().isolation().sqlName();
       case DEFAULT_TRANSACTION_READ_ONLY -> onOrOff(settings.defaultModes().isReadOnly());
@@ -101,8 +129,11 @@ public enum Setting {
     };
   }
 
-  /// @param written empty for the default
+  @Override
   public Command assign(List<String> written, boolean isLocal) {
+    if (this == SESSION_AUTHORIZATION) {
+      throw SqlError.unsupported("changing the session's user");
+    }
     List<String> values = written.isEmpty() ? List.of(show(Settings.DEFAULT)) : written;
     if (this == TRANSACTION_ISOLATION || this == TRANSACTION_READ_ONLY) {
       if (written.isEmpty()) {
@@ -121,6 +152,8 @@ public enum Setting {
     String value = String.join(", ", values);
     switch (this) {
       case APPLICATION_NAME -> settings.applicationName = applicationName(value);
+      case CHECK_FUNCTION_BODIES, ROW_SECURITY -> settings.texts.put(label, onOrOff(isOn(value)));
+      case CLIENT_MIN_MESSAGES -> settings.texts.put(label, messageLevel(value));
       case BATCH_ROWS -> settings.batchRows = batchRows(value);
       case DEFAULT_TRANSACTION_ISOLATION, DEFAULT_TRANSACTION_READ_ONLY ->
           settings.defaultModes = settings.defaultModes.with(modes(value));
@@ -173,6 +206,14 @@ public enum Setting {
           SqlState.NAME_TOO_LONG, "%s is longer than %d characters", label, MAX_APPLICATION_NAME);
     }
     return value;
+  }
+
+  private String messageLevel(String value) {
+    String level = Ascii.toLowerCase(value);
+    if (!MESSAGE_LEVELS.contains(level)) {
+      throw invalid(value).hint("Available values: %s.", String.join(", ", MESSAGE_LEVELS));
+    }
+    return level;
   }
 
   private int batchRows(String value) {
