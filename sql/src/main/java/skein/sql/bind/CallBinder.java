@@ -138,16 +138,23 @@ final class CallBinder {
           declared(name, new SequenceCalls(context, expressions).arguments(name, call), at);
       case String _ when SessionCalls.NAMES.contains(name) ->
           new SessionCalls(context, expressions).bind(name, call);
-      default -> ordinary(name, call); }; }
+      default -> ordinary(name, call);
+    };
+  }
 
-/// A user's function, or else one that the engine declares.
-private RexNode ordinary(String name, FunctionCall call) {
- List<Operand> operands = NamedArguments.bindValues(call, expressions);
- RexNode own = new RoutineCalls(context, expressions).value(call, operands);
- if (own != null) { return own; }
- if (!NamedArguments.areAmong(call.arguments())) { return declared(name, operands, call.at()); }
- NamedArguments.Resolved resolved = NamedArguments.resolve(call, operands);
- return call(resolved.overload(), resolved.operands(), call.at()); }
+  /// A user's function, or else one that the engine declares.
+  private RexNode ordinary(String name, FunctionCall call) {
+    List<Operand> operands = NamedArguments.bindValues(call, expressions);
+    RexNode own = new RoutineCalls(context, expressions).value(call, operands);
+    if (own != null) {
+      return own;
+    }
+    if (!NamedArguments.areAmong(call.arguments())) {
+      return declared(name, operands, call.at());
+    }
+    NamedArguments.Resolved resolved = NamedArguments.resolve(call, operands);
+    return call(resolved.overload(), resolved.operands(), call.at());
+  }
 
   RexNode sessionValue(SessionValue value) {
     String name = value.name();

@@ -216,7 +216,8 @@ final class FromBinder {
     ExpressionBinder caller =
         context.over("functions in FROM", lateral, Namespace.EMPTY, context.algebra.oneRow(), null);
     RoutineCalls.Call call =
-        new RoutineCalls(context, caller).resolve(written, NamedArguments.bindValues(written, caller));
+        new RoutineCalls(context, caller)
+            .resolve(written, NamedArguments.bindValues(written, caller));
     if (call == null || !(call.routine().body() instanceof Routine.Sql)) {
       return null;
     }

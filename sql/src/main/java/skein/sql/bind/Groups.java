@@ -47,9 +47,10 @@ final class Groups {
   }
 
   int keyCount() {
-    return keyCount; }
+    return keyCount;
+  }
 
-Set<RexNode> keys() {
+  Set<RexNode> keys() {
     return keys.keySet();
   }
 

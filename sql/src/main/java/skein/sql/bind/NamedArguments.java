@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -57,12 +58,17 @@ final class NamedArguments {
   }
 
   /// The arguments in the order in which they were written, without their names.
-static List<Operand> bindValues(FunctionCall call, ExpressionBinder binder) { return binder.bindAll(Lists.transform(call.arguments(), NamedArguments::value)); }
+  static List<Operand> bindValues(FunctionCall call, ExpressionBinder binder) {
+    return binder.bindAll(Lists.transform(call.arguments(), NamedArguments::value));
+  }
 
-/// Picks among the signatures of a built-in function, those with the fewest parameters first.
+  /// Picks among the signatures of a built-in function, those with the fewest parameters first.
   static Resolved resolve(FunctionCall call, List<Operand> values) {
     var bound = new IdentityHashMap<Expression, Operand>();
-    Streams.forEachPair(call.arguments().stream(), values.stream(), (argument, operand) -> bound.put(value(argument), operand));
+    Streams.forEachPair(
+        call.arguments().stream(),
+        values.stream(),
+        (argument, operand) -> bound.put(value(argument), operand));
     String name = CallBinder.name(call);
     Map<List<String>, List<Overload>> byParameters =
         FunctionCatalog.overloads(name).stream()

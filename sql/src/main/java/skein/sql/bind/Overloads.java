@@ -22,9 +22,13 @@ final class Overloads {
 
   /// The best candidates: none if the call fits none, and several if it is ambiguous.
   static List<Overload> best(String name, Notation notation, List<@Nullable TypeKind> arguments) {
-    return best(FunctionCatalog.overloads(name), notation, arguments); }
+    return best(FunctionCatalog.overloads(name), notation, arguments);
+  }
 
-static List<Overload> best(List<Overload> overloads, Notation notation, List<@Nullable TypeKind> arguments) { List<Overload> candidates = overloads.stream()
+  static List<Overload> best(
+      List<Overload> overloads, Notation notation, List<@Nullable TypeKind> arguments) {
+    List<Overload> candidates =
+        overloads.stream()
             .filter(
                 overload -> overload.notation() == notation && overload.accepts(arguments.size()))
             .toList();

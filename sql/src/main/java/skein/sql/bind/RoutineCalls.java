@@ -3,7 +3,6 @@ package skein.sql.bind;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
@@ -42,7 +41,7 @@ record RoutineCalls(Context context, ExpressionBinder caller) {
     if (!relations.hasRoutines(call.name())) {
       return null;
     }
-    
+
     RoutineChoice choice = RoutineChoice.of(call, operands, relations);
     if (choice == null) {
       return null;

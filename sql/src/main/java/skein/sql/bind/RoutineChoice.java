@@ -5,7 +5,6 @@ import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Routine;
@@ -27,11 +26,10 @@ record RoutineChoice(Routine routine, List<Integer> positions, int depth) implem
 
   /// The function that a call means, or null if it means none of the users'. A built-in function
   /// hides those that take the same types, and so does one that is earlier on the search path.
-  
+
   static @Nullable RoutineChoice of(
-      Expression.FunctionCall call,
-      List<Operand> arguments,
-      Relations relations) { List<@Nullable TypeKind> kinds = CallBinder.kinds(arguments);
+      Expression.FunctionCall call, List<Operand> arguments, Relations relations) {
+    List<@Nullable TypeKind> kinds = CallBinder.kinds(arguments);
     var candidates = new ArrayList<Candidate>();
     if (!NamedArguments.areAmong(call.arguments())) {
       candidates.addAll(Overloads.best(CallBinder.name(call), Notation.FUNCTION, kinds));
@@ -66,7 +64,11 @@ record RoutineChoice(Routine routine, List<Integer> positions, int depth) implem
   private static @Nullable List<Integer> positions(Routine routine, List<Expression> arguments) {
     List<String> declared = Lists.transform(routine.parameters(), Routine.Parameter::name);
     var positions = new ArrayList<Integer>();
-    for (Expression argument : arguments) { int position = argument instanceof Expression.NamedArgument named ? declared.indexOf(named.name()) : positions.size();
+    for (Expression argument : arguments) {
+      int position =
+          argument instanceof Expression.NamedArgument named
+              ? declared.indexOf(named.name())
+              : positions.size();
       if (position < 0 || position >= declared.size() || positions.contains(position)) {
         return null;
       }
