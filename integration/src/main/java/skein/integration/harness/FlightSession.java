@@ -6,6 +6,13 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.flight.CallOption;
 import org.apache.arrow.flight.FlightClient;
+import org.apache.arrow.flight.FlightCallHeaders;
+import org.apache.arrow.flight.HeaderCallOption;
+import org.apache.arrow.flight.auth2.BasicAuthCredentialWriter;
+import org.apache.arrow.flight.auth2.ClientHeaderHandler;
+import org.apache.arrow.flight.auth2.ClientIncomingAuthHeaderMiddleware;
+import org.apache.arrow.flight.grpc.CredentialCallOption;
+import static org.apache.arrow.flight.auth2.Auth2Constants.AUTHORIZATION_HEADER;
 import org.apache.arrow.flight.FlightDescriptor;
 import org.apache.arrow.flight.FlightEndpoint;
 import org.apache.arrow.flight.FlightInfo;
@@ -29,9 +36,16 @@ public final class FlightSession implements AutoCloseable {
   private final CallOption token;
 
   FlightSession(int port, String user, String password) {
-    client = FlightClient.builder(ALLOCATOR, Location.forGrpcInsecure("127.0.0.1", port)).build();
+    // A plain header, because gRPC passes each call that has credentials to another thread first.
+    var headers = new FlightCallHeaders();
+    ClientHeaderHandler keepToken = reply -> {
+      reply.getAll(AUTHORIZATION_HEADER).forEach(value -> headers.insert(AUTHORIZATION_HEADER, value));
+      return null;
+    };
+    client = FlightClient.builder(ALLOCATOR, Location.forGrpcInsecure("127.0.0.1", port)).intercept(new ClientIncomingAuthHeaderMiddleware.Factory(keepToken)).build();
     try {
-      token = client.authenticateBasicToken(user, password).orElseThrow();
+      client.handshake(new CredentialCallOption(new BasicAuthCredentialWriter(user, password)));
+      token = new HeaderCallOption(headers);
     } catch (FlightRuntimeException e) {
       AutoCloseables.close(e, client);
       throw e;
