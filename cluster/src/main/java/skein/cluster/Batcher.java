@@ -11,11 +11,11 @@ import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import skein.core.error.SqlError;
 
-/// Lets calls that wait together share one request to the store. A request is never shared with a
-/// call that began after it did.
-final class Batcher<T, R> {
+/// Lets calls that wait together share one request. A request is never shared with a call that
+/// began after it did.
+public final class Batcher<T, R> {
   /// The calls that one request serves.
-  interface Batch<T, R> {
+  public interface Batch<T, R> {
     /// Takes a call in, unless it cannot share the request. It always takes the first.
     boolean add(T argument);
 
@@ -39,7 +39,7 @@ final class Batcher<T, R> {
   private final Queue<Call<T, R>> waiting = new ArrayDeque<>();
   private boolean busy;
 
-  Batcher(Supplier<Batch<T, R>> batches) {
+  public Batcher(Supplier<Batch<T, R>> batches) {
     this.batches = batches;
   }
 
@@ -60,7 +60,7 @@ final class Batcher<T, R> {
             });
   }
 
-  R call(T argument) {
+  public R call(T argument) {
     var call = new Call<T, R>(argument);
     if (enqueue(call) || call.leads.join()) {
       serve();

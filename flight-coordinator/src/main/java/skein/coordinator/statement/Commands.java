@@ -134,10 +134,21 @@ final class Commands {
         if (!isTemporary(claimedTables)) {
           scope.checkWritable(write.verb());
         }
-        yield Writes.run(scope, write, measured, result);
+        ValuesInsert insert = !measured && commitsByItself() ? ValuesInsert.of(write) : null;
+        yield insert == null
+            ? Writes.run(scope, write, measured, result)
+            : new Writes.Outcome(scope.services().sharedInserts().run(scope, insert), List.of());
       }
       case Command.CreateTableAs create -> Definitions.createAs(scope, create, compiled, measured);
     };
+  }
+
+  /// Whether the commit comes right after the statement, and has no temporary tables to see to.
+  private boolean commitsByItself() {
+    Context context = scope.context();
+    return scope.job().isOnlyOne()
+        && context.block() == null
+        && context.session().temporarySchema() == null;
   }
 
   private void explain(Command.Explain explain, Compilation compiled) {

@@ -23,7 +23,8 @@ record Services(
     Activity activity,
     Blocks blocks,
     TemporaryRelations temporaries,
-    StatisticsRefresh statistics) {
+    StatisticsRefresh statistics,
+    SharedInserts sharedInserts) {
 
   /// @param ownRows how many rows the transaction has written, by table id
   Environment environment(

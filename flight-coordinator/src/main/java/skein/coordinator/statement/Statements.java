@@ -51,7 +51,8 @@ public final class Statements implements AutoCloseable {
             activity,
             blocks,
             new TemporaryRelations(node, dispatcher, name),
-            new StatisticsRefresh(node, dispatcher));
+            new StatisticsRefresh(node, dispatcher),
+            new SharedInserts());
     executions = new Executions(services);
     transactions = new NamedTransactions(services);
   }
@@ -156,7 +157,7 @@ public final class Statements implements AutoCloseable {
           context -> {
             parameters.checkFit(statement);
             return parameters.count() == 1
-                ? Attempts.run(context, statement.job(parameters.get(0)), output)
+                ? Attempts.run(context, statement.job(parameters.get(0)).asOnlyOne(), output)
                 : runBatch(context, statement, parameters, output);
           });
     }
@@ -181,7 +182,12 @@ public final class Statements implements AutoCloseable {
           return whole != null ? whole : first.compiler().apply(environment);
         };
     var job =
-        new Job(first.kind(), wholeOrFirst, () -> BatchSource.of(List.of(parameters.rows())), true);
+        new Job(
+            first.kind(),
+            wholeOrFirst,
+            () -> BatchSource.of(List.of(parameters.rows())),
+            true,
+            false);
     long rowCount = Attempts.run(context, job, output);
     for (int execution = 1; !isWhole.get() && execution < parameters.count(); execution++) {
       rowCount += Attempts.run(context, statement.job(parameters.get(execution)), output);
@@ -203,6 +209,7 @@ public final class Statements implements AutoCloseable {
             ParsedStatement.Kind.WRITE,
             environment -> SqlCompiler.upload(table, fields, environment),
             () -> rows,
+            false,
             false);
     String text = "upload into " + String.join(".", table);
     try (Activity.Running running = services.activity().begin(session, text, cancellation)) {

@@ -1,24 +1,24 @@
 package skein.integration.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.arrow.flight.auth2.Auth2Constants.AUTHORIZATION_HEADER;
 
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.arrow.flight.CallOption;
-import org.apache.arrow.flight.FlightClient;
 import org.apache.arrow.flight.FlightCallHeaders;
-import org.apache.arrow.flight.HeaderCallOption;
-import org.apache.arrow.flight.auth2.BasicAuthCredentialWriter;
-import org.apache.arrow.flight.auth2.ClientHeaderHandler;
-import org.apache.arrow.flight.auth2.ClientIncomingAuthHeaderMiddleware;
-import org.apache.arrow.flight.grpc.CredentialCallOption;
-import static org.apache.arrow.flight.auth2.Auth2Constants.AUTHORIZATION_HEADER;
+import org.apache.arrow.flight.FlightClient;
 import org.apache.arrow.flight.FlightDescriptor;
 import org.apache.arrow.flight.FlightEndpoint;
 import org.apache.arrow.flight.FlightInfo;
 import org.apache.arrow.flight.FlightRuntimeException;
 import org.apache.arrow.flight.FlightStream;
+import org.apache.arrow.flight.HeaderCallOption;
 import org.apache.arrow.flight.Location;
+import org.apache.arrow.flight.auth2.BasicAuthCredentialWriter;
+import org.apache.arrow.flight.auth2.ClientHeaderHandler;
+import org.apache.arrow.flight.auth2.ClientIncomingAuthHeaderMiddleware;
+import org.apache.arrow.flight.grpc.CredentialCallOption;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.util.AutoCloseables;
@@ -38,11 +38,17 @@ public final class FlightSession implements AutoCloseable {
   FlightSession(int port, String user, String password) {
     // A plain header, because gRPC passes each call that has credentials to another thread first.
     var headers = new FlightCallHeaders();
-    ClientHeaderHandler keepToken = reply -> {
-      reply.getAll(AUTHORIZATION_HEADER).forEach(value -> headers.insert(AUTHORIZATION_HEADER, value));
-      return null;
-    };
-    client = FlightClient.builder(ALLOCATOR, Location.forGrpcInsecure("127.0.0.1", port)).intercept(new ClientIncomingAuthHeaderMiddleware.Factory(keepToken)).build();
+    ClientHeaderHandler keepToken =
+        reply -> {
+          reply
+              .getAll(AUTHORIZATION_HEADER)
+              .forEach(value -> headers.insert(AUTHORIZATION_HEADER, value));
+          return null;
+        };
+    client =
+        FlightClient.builder(ALLOCATOR, Location.forGrpcInsecure("127.0.0.1", port))
+            .intercept(new ClientIncomingAuthHeaderMiddleware.Factory(keepToken))
+            .build();
     try {
       client.handshake(new CredentialCallOption(new BasicAuthCredentialWriter(user, password)));
       token = new HeaderCallOption(headers);
