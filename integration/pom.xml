@@ -49,4 +49,18 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <!-- The tests' servers live too briefly to repay the optimizing compiler. Those of benchmarks keep it. -->
+            <skein.javaOptions>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m</skein.javaOptions>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

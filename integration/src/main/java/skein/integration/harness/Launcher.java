@@ -94,6 +94,7 @@ public record Launcher(Path root, Path home, Map<String, String> environment) {
     variables.put("SKEIN_CLASSPATH", classPath(command.command().contains("bench")));
     variables.put("XDG_CONFIG_HOME", home.resolve("config").toAbsolutePath().toString());
     variables.put("AWS_EC2_METADATA_DISABLED", "true");
+    variables.put("SKEIN_JAVA_OPTS", System.getProperty("skein.javaOptions", ""));
     variables.putAll(environment);
     command.redirectOutput(out.toFile()).redirectError(err.toFile());
     return new Running(command.start(), out, err);

@@ -23,7 +23,8 @@ public record Lookups(int rowCount, Schedule schedule, Report report) {
   private static final int ROWS_OF_A_LOAD = 10_000_000;
 
   /// Medians, in milliseconds.
-  private record Result(double one, double lookup, double preparedOne, double preparedLookup) {
+  private record Result(
+      double one, double lookup, double preparedOne, double preparedEcho, double preparedLookup) {
     double extra() {
       return lookup - one;
     }
@@ -47,6 +48,7 @@ public record Lookups(int rowCount, Schedule schedule, Report report) {
     report.row("SELECT 1", 3, results, Result::one);
     report.row("lookup", 3, results, Result::lookup);
     report.row("prepared SELECT 1", 3, results, Result::preparedOne);
+    report.row("prepared SELECT ?", 3, results, Result::preparedEcho);
     report.row("prepared lookup", 3, results, Result::preparedLookup);
     target("lookup", results.getFirst().extra());
     target("prepared lookup", results.getFirst().preparedExtra());
@@ -98,6 +100,7 @@ public record Lookups(int rowCount, Schedule schedule, Report report) {
     String lookup = "SELECT position, kind, price FROM " + table() + " WHERE id = ";
     var random = new Random(1);
     try (PreparedStatement preparedOne = connection.prepareStatement("SELECT 1");
+        PreparedStatement echo = connection.prepareStatement("SELECT ?::bigint");
         PreparedStatement prepared = connection.prepareStatement(lookup + "?")) {
 
       List<Double> millis =
@@ -110,11 +113,15 @@ public record Lookups(int rowCount, Schedule schedule, Report report) {
                   },
                   () -> checkOne(database, Sql.rows(preparedOne.executeQuery())),
                   () -> {
+                    echo.setLong(1, 1);
+                    checkOne(database, Sql.rows(echo.executeQuery()));
+                  },
+                  () -> {
                     long n = random.nextInt(rowCount);
                     prepared.setLong(1, key(n));
                     checkRow(database, n, Sql.rows(prepared.executeQuery()));
                   }));
-      return new Result(millis.get(0), millis.get(1), millis.get(2), millis.get(3));
+      return new Result(millis.get(0), millis.get(1), millis.get(2), millis.get(3), millis.get(4));
     }
   }
 
