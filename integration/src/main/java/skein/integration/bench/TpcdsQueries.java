@@ -32,6 +32,13 @@ final class TpcdsQueries {
       List.of(
           new Rewrite("`", "\""),
           new Rewrite("(?i)INTERVAL (\\d+) days?", "INTERVAL '$1' DAY"),
+          // DuckDB reserves this word.
+          new Rewrite("\\) at,", ") am,"),
+          // The specification's own form, since concat keeps the padding of char(n) and DuckDB has
+          // none.
+          new Rewrite(
+              "concat\\(c_last_name, ', ', c_first_name\\)",
+              "coalesce(c_last_name, '') || ', ' || coalesce(c_first_name, '')"),
           // The specification renamed this column.
           new Rewrite("c_last_review_date\\b", "c_last_review_date_sk"),
           // In PostgreSQL, an expression in ORDER BY cannot name a column of the result.

@@ -11,6 +11,7 @@ import skein.core.catalog.Table;
 import skein.core.catalog.TableStatistics;
 import skein.core.plan.AggregateCall;
 import skein.core.plan.Expr;
+import skein.core.plan.JoinKind;
 import skein.core.plan.LoopKind;
 import skein.core.plan.PlanNode;
 import skein.core.plan.PlanNode.Phase;
@@ -166,14 +167,20 @@ public final class Estimator {
       case Node.Window window when !window.input().columns().get(column) -> Profile.of(rows(node));
       case Node.Aggregate aggregate -> ofAggregate(aggregate, column);
       case Node.Join join when join.probe().columns().get(column) ->
-          sampled(join.probe(), column, node);
+          joined(join, join.probe(), JoinKind.RIGHT, column);
       case Node.Join join when join.build().columns().get(column) ->
-          sampled(join.build(), column, node);
+          joined(join, join.build(), JoinKind.LEFT, column);
       case Node.Union union -> ofUnion(union, union.ids().indexOf(column));
       case Node.Join _, Node.Values _, Node.External _, Node.Loop _, Node.WorkingRows _ ->
           Profile.of(rows(node));
       case Node.Unary unary -> sampled(unary.input(), column, node);
     };
+  }
+
+  /// @param padding the kind of join that makes NULLs for `side`
+  private Profile joined(Node.Join join, Node side, JoinKind padding, int column) {
+    Profile profile = sampled(side, column, join);
+    return join.kind() == padding || join.kind() == JoinKind.FULL ? profile.outerJoined() : profile;
   }
 
   private Profile sampled(Node input, int column, Node output) {
@@ -223,10 +230,15 @@ public final class Estimator {
 
   private Profile ofUnion(Node.Union union, int position) {
     double distinct = 0;
+    double min = Double.POSITIVE_INFINITY;
+    double max = Double.NEGATIVE_INFINITY;
     for (Node.Branch branch : union.branches()) {
-      distinct += profile(branch.input(), branch.ids().get(position)).distinct();
+      Profile part = profile(branch.input(), branch.ids().get(position));
+      distinct += part.distinct();
+      min = Math.min(min, part.min());
+      max = Math.max(max, part.max());
     }
-    return Profile.of(distinct);
+    return Profile.of(distinct).withRange(min, max);
   }
 
   private StoredRows stored(Node.Scan scan) {

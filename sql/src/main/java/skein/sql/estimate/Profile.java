@@ -14,6 +14,10 @@ import skein.core.value.Int128;
 /// @param min NaN if unknown, as is `max`
 public record Profile(double domain, double distinct, double nullShare, double min, double max) {
   private static final double UNKNOWN_NULL_SHARE = 0.01;
+  private static final double NARROW_OVERLAP = 0.1;
+
+  /// Statistics cannot show that every row has a match, and a query that asks expects some not to.
+  public static final double LEAST_UNMATCHED_SHARE = 0.1;
 
   public Profile {
     domain = Math.max(domain, 1);
@@ -38,6 +42,18 @@ public record Profile(double domain, double distinct, double nullShare, double m
 
   public boolean hasRange() {
     return Double.isFinite(max - min);
+  }
+
+  /// The domain that counts in a join with `other`. A calendar spans far more days than the facts
+  /// that refer to it, and a query that picks some days picks them from among those with facts.
+  public double domainAgainst(Profile other) {
+    double overlap = (Math.min(max, other.max) - Math.max(min, other.min)) / (max - min);
+    return overlap > 0 && overlap < NARROW_OVERLAP ? Math.max(domain * overlap, distinct) : domain;
+  }
+
+  /// On the side of an outer join that may find no match.
+  public Profile outerJoined() {
+    return new Profile(domain, distinct, Math.max(nullShare, LEAST_UNMATCHED_SHARE), min, max);
   }
 
   Profile withRange(double newMin, double newMax) {

@@ -3,10 +3,12 @@ package skein.sql.expression;
 import static skein.sql.expression.Expressions.FALSE;
 import static skein.sql.expression.Expressions.TRUE;
 
+import com.google.common.collect.ImmutableSet;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -85,8 +87,28 @@ public final class Conditions {
     };
   }
 
+  /// `a = b OR (a IS NULL AND b IS NULL)` as one comparison, which can be a join key. Calcite's
+  /// decorrelator writes all its joins so. Null for anything else.
+  private static @Nullable Expr asNotDistinct(List<List<Expr>> arms) {
+    for (int side = 0; arms.size() == 2 && side < 2; side++) {
+      if (arms.get(side).size() == 1
+          && arms.get(side).getFirst() instanceof Expr.Compare(var comparison, var left, var right)
+          && comparison == Comparison.EQUAL
+          && Set.copyOf(arms.get(1 - side))
+              .equals(ImmutableSet.of(new Expr.IsNull(left), new Expr.IsNull(right)))
+          && !Expressions.isVolatile(arms.get(side).getFirst())) {
+        return new Expr.Compare(Comparison.NOT_DISTINCT, left, right);
+      }
+    }
+    return null;
+  }
+
   private static List<Expr> factor(Expr.Or or) {
     List<List<Expr>> arms = or.operands().stream().map(Conditions::split).toList();
+    Expr same = asNotDistinct(arms);
+    if (same != null) {
+      return List.of(same);
+    }
     var common = new ArrayList<>(arms.getFirst());
     arms.forEach(common::retainAll);
     // One that can fail may be guarded by the conditions before it in each arm.

@@ -2,6 +2,8 @@ package skein.sql.joins;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 import skein.core.plan.Expr;
@@ -72,6 +74,38 @@ public record JoinGraph(List<Operand> operands, List<Expr> conditions) {
 
   public JoinGraph where(List<Expr> more) {
     return new JoinGraph(operands, both(conditions, more));
+  }
+
+  /// Lets a relation take over the one condition that is all that reads what its join adds.
+  ///
+  /// @param needed the columns that are read of the graph's result
+  /// @param added the columns that a relation's join adds; null to leave it alone
+  /// @param absorber the relation that does the work of both; null if there is none
+  JoinGraph absorbConditions(
+      ImmutableBitSet needed,
+      Function<Operand, @Nullable ImmutableBitSet> added,
+      BiFunction<Operand, Expr, @Nullable Operand> absorber) {
+    var newOperands = new ArrayList<>(operands);
+    var rest = new ArrayList<>(conditions);
+    for (int index = 0; index < operands.size(); index++) {
+      ImmutableBitSet columns = added.apply(operands.get(index));
+      if (columns == null
+          || needed.intersects(columns)
+          || operands.stream()
+              .skip(index + 1L)
+              .anyMatch(later -> later.reads().intersects(columns))) {
+        continue;
+      }
+      List<Expr> uses =
+          rest.stream().filter(each -> Expressions.columns(each).intersects(columns)).toList();
+      Operand absorbing =
+          uses.size() == 1 ? absorber.apply(operands.get(index), uses.getFirst()) : null;
+      if (absorbing != null) {
+        newOperands.set(index, absorbing);
+        rest.remove(uses.getFirst());
+      }
+    }
+    return new JoinGraph(newOperands, rest);
   }
 
   static <T> List<T> both(List<T> first, List<T> second) {

@@ -4,6 +4,7 @@ import java.util.List;
 import org.apache.calcite.util.ImmutableBitSet;
 import skein.core.plan.PlanNode.Phase;
 import skein.sql.estimate.Estimator;
+import skein.sql.expression.Expressions;
 import skein.sql.hint.Hints;
 import skein.sql.logical.Columns;
 import skein.sql.logical.Computations;
@@ -19,7 +20,8 @@ public record JoinPlanner(Columns columns, Estimator estimator, Hints hints) {
       return Node.filter(graph.operands().getFirst().node(), graph.conditions());
     }
     Predicates predicates = predicates(graph, needed);
-    return cheapest(predicates, new JoinSizes(predicates, estimator, hints));
+    Node joined = cheapest(predicates, new JoinSizes(predicates, estimator, hints));
+    return isContradictory(graph) ? Node.filter(joined, List.of(Expressions.FALSE)) : joined;
   }
 
   /// Groups the result of `graph`.
@@ -33,7 +35,7 @@ public record JoinPlanner(Columns columns, Estimator estimator, Hints hints) {
       ImmutableBitSet keyColumns,
       List<Measure> measures) {
     ImmutableBitSet needed = keyColumns.union(Measures.columns(measures));
-    if (graph.operands().size() == 1 || hints.concernsJoins()) {
+    if (graph.operands().size() == 1 || hints.concernsJoins() || isContradictory(graph)) {
       return new Node.Aggregate(keys.over(plan(graph, needed)), Phase.SINGLE, keyIds, measures);
     }
     Predicates predicates = predicates(graph, needed);
@@ -46,8 +48,13 @@ public record JoinPlanner(Columns columns, Estimator estimator, Hints hints) {
             keys.over(plan(rest.graph(), needed)), Phase.SINGLE, keyIds, rest.measures());
   }
 
+  private static boolean isContradictory(JoinGraph graph) {
+    return graph.conditions().contains(Expressions.FALSE);
+  }
+
   private Predicates predicates(JoinGraph graph, ImmutableBitSet needed) {
-    return new Predicates(MarkToSemiJoin.apply(graph, needed), columns);
+    return new Predicates(
+        LeftToAntiJoin.apply(MarkToSemiJoin.apply(graph, needed), needed), columns);
   }
 
   private Node cheapest(Predicates predicates, JoinSizes sizes) {

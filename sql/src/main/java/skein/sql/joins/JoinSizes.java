@@ -2,10 +2,13 @@ package skein.sql.joins;
 
 import static skein.sql.joins.Predicates.covers;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import skein.core.plan.Expr;
+import skein.core.plan.JoinKind;
 import skein.sql.estimate.Estimator;
 import skein.sql.estimate.Profile;
 import skein.sql.estimate.Selectivity;
@@ -19,8 +22,6 @@ import skein.sql.logical.Node;
 /// Estimates the rows of the join of any set of relations. The estimate is a product of factors
 /// that depend only on the set, so every order of joining it gets the same one.
 final class JoinSizes {
-  /// Statistics cannot show that every row has a match, and a query that asks expects some not to.
-  private static final double LEAST_ANTI_SHARE = 0.1;
 
   private static final double MOST_ROWS = 1e100;
 
@@ -45,8 +46,12 @@ final class JoinSizes {
     int count = predicates.operands().size();
     domains = new double[predicates.classes().size()][count];
     for (int index = 0; index < domains.length; index++) {
-      for (int id : predicates.classes().get(index).ids()) {
-        domains[index][predicates.relationOf(id)] = profile(id).domain();
+      List<Integer> ids = predicates.classes().get(index).ids();
+      Profile narrowest =
+          Collections.min(
+              Lists.transform(ids, this::profile), Comparator.comparingDouble(Profile::domain));
+      for (int id : ids) {
+        domains[index][predicates.relationOf(id)] = profile(id).domainAgainst(narrowest);
       }
     }
     for (int relation = 0; relation < count; relation++) {
@@ -101,9 +106,11 @@ final class JoinSizes {
 
   Profile profile(int column) {
     Operand operand = predicates.operands().get(predicates.relationOf(column));
-    return operand.mark() != null && operand.mark().id() == column
-        ? Profile.of(2)
-        : estimator.profile(operand.node(), column);
+    if (operand.mark() != null && operand.mark().id() == column) {
+      return Profile.of(2);
+    }
+    Profile own = estimator.profile(operand.node(), column);
+    return operand.kind() == JoinKind.LEFT ? own.outerJoined() : own;
   }
 
   /// What an OR implies for single relations has thinned their rows already.
@@ -194,7 +201,7 @@ final class JoinSizes {
     matchedShare = Math.min(matchedShare, matches);
     return switch (operand.kind()) {
       case LEFT_SEMI -> matchedShare;
-      case LEFT_ANTI -> Math.max(1 - matchedShare, LEAST_ANTI_SHARE);
+      case LEFT_ANTI -> Math.max(1 - matchedShare, Profile.LEAST_UNMATCHED_SHARE);
       case MARK -> 1;
       default -> matches + (1 - matchedShare);
     };

@@ -1,6 +1,7 @@
 package skein.sql.joins;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,6 @@ import skein.core.plan.JoinKind;
 import skein.core.type.SqlType;
 import skein.sql.expression.Expressions;
 import skein.sql.joins.JoinGraph.Operand;
-import skein.sql.logical.Node;
 
 /// Turns a mark join into a semi or anti join where a filter on the mark is its only use. Those can
 /// build on either side and filter their scans.
@@ -24,29 +24,14 @@ final class MarkToSemiJoin {
 
   /// @param needed the columns that are read of the graph's result
   static JoinGraph apply(JoinGraph graph, ImmutableBitSet needed) {
-    var operands = new ArrayList<>(graph.operands());
-    var conditions = new ArrayList<>(graph.conditions());
-    for (int index = 0; index < operands.size(); index++) {
-      Operand operand = operands.get(index);
-      Node.Mark mark = operand.mark();
-      if (mark == null
-          || needed.get(mark.id())
-          || operands.stream().anyMatch(other -> other.reads().get(mark.id()))) {
-        continue;
-      }
-      List<Expr> uses =
-          conditions.stream().filter(each -> Expressions.columns(each).get(mark.id())).toList();
-      Operand replacement = uses.size() == 1 ? replacement(operand, mark, uses.getFirst()) : null;
-      if (replacement != null) {
-        operands.set(index, replacement);
-        conditions.remove(uses.getFirst());
-      }
-    }
-    return new JoinGraph(operands, conditions);
+    return graph.absorbConditions(
+        needed,
+        operand -> operand.mark() == null ? null : ImmutableBitSet.of(operand.mark().id()),
+        MarkToSemiJoin::replacement);
   }
 
-  private static @Nullable Operand replacement(Operand operand, Node.Mark mark, Expr use) {
-    Expr test = mark.test();
+  private static @Nullable Operand replacement(Operand operand, Expr use) {
+    Expr test = requireNonNull(operand.mark()).test();
     if (use instanceof Expr.Input) {
       return joined(operand, JoinKind.LEFT_SEMI, Exprs.conjuncts(test));
     }

@@ -10,6 +10,17 @@ import org.apache.calcite.util.ImmutableBitSet;
 public final class Subtrees {
   private Subtrees() {}
 
+  /// Whether the node is sure to return no row, and to do nothing else.
+  public static boolean isEmpty(Node node) {
+    return switch (node) {
+      case Node.Values values -> values.rows().isEmpty();
+      case Node.Compute compute -> isEmpty(compute.input());
+      case Node.Filter filter -> isEmpty(filter.input());
+      case Node.Aggregate aggregate -> !aggregate.keys().isEmpty() && isEmpty(aggregate.input());
+      default -> false;
+    };
+  }
+
   /// The names of the tables that the nodes read.
   public static Set<String> aliases(Node... nodes) {
     var aliases = new HashSet<String>();

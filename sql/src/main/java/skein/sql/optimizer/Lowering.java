@@ -46,6 +46,7 @@ import skein.sql.logical.Computations;
 import skein.sql.logical.Node;
 import skein.sql.logical.Node.Branch;
 import skein.sql.logical.Node.Measure;
+import skein.sql.logical.Subtrees;
 
 /// Turns Calcite's algebra into nodes, from the leaves up. Joins, filters and projections gather in
 /// an [OpenJoin] until an operator needs their rows, and are ordered then.
@@ -298,6 +299,12 @@ record Lowering(Simplifier simplifier, Columns columns, JoinPlanner joins, LoopL
       } else {
         branches.add(branch(open(input, false)));
       }
+    }
+    Branch first = branches.getFirst();
+    branches.removeIf(branch -> Subtrees.isEmpty(branch.input()));
+    if (branches.size() < 2) {
+      Branch only = branches.isEmpty() ? first : branches.getFirst();
+      return OpenJoin.of(only.input(), columns.references(only.ids()), NONE);
     }
     List<Integer> ids = columns.addAll(Types.columns(union));
     return OpenJoin.of(new Node.Union(branches, ids), columns.references(ids), NONE);

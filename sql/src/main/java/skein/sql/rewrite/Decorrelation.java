@@ -42,11 +42,22 @@ import skein.sql.algebra.Write;
 /// subquery once for each distinct outer value, which it takes from a second copy of the outer
 /// query.
 final class Decorrelation {
+  /// Copies of copies would make a plan grow exponentially with the levels of a query.
+  private static final int MAX_COPIED_OPERATORS = 200;
+
   private Decorrelation() {}
 
   /// Whether the decorrelator can join the two, and with the right rows.
   static boolean suits(RelNode left, RelNode subquery) {
-    return isRepeatable(left) && knowsOperators(subquery);
+    return mayCopy(left) && knowsOperators(subquery);
+  }
+
+  static boolean mayCopy(RelNode relation) {
+    return size(relation) <= MAX_COPIED_OPERATORS && isRepeatable(relation);
+  }
+
+  private static int size(RelNode relation) {
+    return 1 + relation.getInputs().stream().mapToInt(Decorrelation::size).sum();
   }
 
   /// Whether two copies of the relation can be made to give the same rows.
@@ -100,7 +111,7 @@ final class Decorrelation {
   /// Both copies of the outer query must give the same rows, so a LIMIT gets a total order.
   static RelNode repeatable(RelNode relation) {
     RelNode node = Relations.mapInputs(relation, Decorrelation::repeatable);
-    if (!(node instanceof Sort sort)) {
+    if (!(node instanceof Sort sort) || !isRepeatable(sort)) {
       return node;
     }
     var order = new ArrayList<>(sort.collation.getFieldCollations());

@@ -1,5 +1,6 @@
 package skein.sql.rewrite;
 
+import static java.util.Objects.requireNonNull;
 import static skein.sql.rewrite.Relations.replaceInputs;
 import static skein.sql.rewrite.Relations.width;
 
@@ -231,14 +232,17 @@ final class RemoveSubqueries extends RexShuttle {
   }
 
   private RelNode prepared(RelNode subquery) {
-    if (!SeriesOverDomain.occursIn(subquery)
-        || !outer.isUsedBy(subquery)
-        || !Decorrelation.isRepeatable(input)) {
-      return subquery;
-    }
+    return OverDomain.hasSeries(subquery)
+            && outer.isUsedBy(subquery)
+            && Decorrelation.mayCopy(input)
+        ? overDomain().ofSeries(subquery)
+        : subquery;
+  }
+
+  private OverDomain overDomain() {
     joined = Decorrelation.repeatable(joined);
-    RelNode reaching = LogicalFilter.create(Decorrelation.repeatable(input), Rex.and(guards));
-    return new SeriesOverDomain(reaching, outer).rewrite(subquery);
+    return new OverDomain(
+        LogicalFilter.create(Decorrelation.repeatable(input), Rex.and(guards)), outer);
   }
 
   /// Drops what cannot change whether a relation has a row.
@@ -325,13 +329,16 @@ final class RemoveSubqueries extends RexShuttle {
   /// @param lifted `subquery` with its correlation lifted, or null if that cannot be done
   /// @param test for a mark join, what is tested of each row of the subquery
   private void attach(JoinRelType type, RelNode subquery, @Nullable Lifted lifted, RexNode test) {
-    if (lifted == null) {
-      joined =
-          Decorrelation.suits(joined, subquery)
-              ? Decorrelation.join(type, joined, subquery, outer, test)
-              : RowByRow.join(type, joined, subquery, outer, test);
-      return;
+    if (lifted != null) {
+      attach(type, lifted, test);
+    } else if (!Decorrelation.suits(input, subquery)) {
+      joined = RowByRow.join(type, joined, subquery, outer, test);
+    } else {
+      attach(type, requireNonNull(lifter.lift(overDomain().ofSubquery(subquery))), test);
     }
+  }
+
+  private void attach(JoinRelType type, Lifted lifted, RexNode test) {
     RelNode left = joined;
     var conditions = new ArrayList<RexNode>();
     for (RexNode condition : RexUtil.shift(lifted.conditions(), width(left))) {

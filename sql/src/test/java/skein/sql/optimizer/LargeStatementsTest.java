@@ -47,6 +47,17 @@ class LargeStatementsTest {
         .containsExactly(list(1000, " | ", Integer::toString));
   }
 
+  @Test
+  void subqueriesDoNotCopyEachOther() {
+    String sum =
+        list(30, " + ", each -> "(SELECT count(*) FROM t u WHERE u.v < t.v + " + each + ")");
+    assertThat(cluster.run("SELECT " + sum + " FROM t WHERE k = 1")).containsExactly("84");
+    String level = "SELECT (SELECT count(*) FROM t u WHERE u.v <= a.v) AS v FROM (";
+    assertThat(
+            cluster.run("SELECT sum(v) FROM (" + level.repeat(20) + "TABLE t" + ") a".repeat(21)))
+        .containsExactly("6");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"JOIN", "LEFT JOIN", "FULL JOIN"})
   void joinOf30Tables(String kind) {
