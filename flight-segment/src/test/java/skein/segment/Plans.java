@@ -8,6 +8,7 @@ import skein.core.catalog.Distribution;
 import skein.core.catalog.Table;
 import skein.core.plan.AggregateCall;
 import skein.core.plan.Expr;
+import skein.core.plan.Generators;
 import skein.core.plan.JoinKind;
 import skein.core.plan.PlanNode;
 import skein.core.plan.PlanNode.Claim;
@@ -92,7 +93,10 @@ final class Plans {
 
   static PlanNode series(long first, long last) {
     var oneRow = new PlanNode.Values(List.of(), List.of(List.of()));
-    return new PlanNode.Series(oneRow, number(first), number(last), number(1));
+    return new PlanNode.Series(
+        oneRow,
+        Generators.of(new Generators.Range(SqlType.BIGINT)),
+        List.of(number(first), number(last), number(1)));
   }
 
   static PlanNode project(PlanNode input, Expr... expressions) {

@@ -4,6 +4,7 @@ import static java.time.temporal.ChronoField.DAY_OF_MONTH;
 import static java.time.temporal.ChronoField.MONTH_OF_YEAR;
 import static java.time.temporal.ChronoField.YEAR_OF_ERA;
 
+import com.google.common.base.CharMatcher;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
@@ -19,6 +20,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.Locale;
+import java.util.StringJoiner;
 import org.apache.arrow.vector.BitVector;
 import org.apache.arrow.vector.DateDayVector;
 import org.apache.arrow.vector.DecimalVector;
@@ -31,6 +33,7 @@ import org.apache.arrow.vector.TimeMicroVector;
 import org.apache.arrow.vector.TimeStampMicroTZVector;
 import org.apache.arrow.vector.TimeStampMicroVector;
 import org.apache.arrow.vector.VarBinaryVector;
+import org.apache.arrow.vector.complex.ListVector;
 import org.apache.arrow.vector.types.pojo.Field;
 import skein.clients.connection.ResultSink.Heading;
 import skein.clients.connection.ResultSink.Kind;
@@ -41,6 +44,7 @@ final class CellText {
   private static final int DOUBLE_DIGITS = 15;
   private static final int FREE_PRECISION = 38;
   private static final int FREE_SCALE = 16;
+  private static final CharMatcher SPECIAL_IN_ARRAYS = CharMatcher.anyOf("{},\"\\ \t\n\r\f\013");
 
   private static final DateTimeFormatter DATE =
       new DateTimeFormatterBuilder()
@@ -88,8 +92,28 @@ final class CellText {
       case TimeStampMicroTZVector v ->
           timestamp(v.get(row), ZoneId.of(v.getTimeZone()), TIMESTAMPTZ);
       case IntervalMonthDayNanoVector v -> interval(v.getObject(row));
+      case ListVector v -> array(v, row);
       default -> String.valueOf(column.getObject(row));
     };
+  }
+
+  private static String array(ListVector lists, int row) {
+    FieldVector elements = lists.getDataVector();
+    var text = new StringJoiner(",", "{", "}");
+    for (int index = lists.getElementStartIndex(row);
+        index < lists.getElementEndIndex(row);
+        index++) {
+      text.add(elements.isNull(index) ? "NULL" : quotedIfNeeded(of(elements, index)));
+    }
+    return text.toString();
+  }
+
+  private static String quotedIfNeeded(String element) {
+    return element.isEmpty()
+            || element.equalsIgnoreCase("null")
+            || SPECIAL_IN_ARRAYS.matchesAnyOf(element)
+        ? "\"" + element.replace("\\", "\\\\").replace("\"", "\\\"") + "\""
+        : element;
   }
 
   /// Exponents appear below 1e-4, and from as many digits as the type is sure to hold.

@@ -17,11 +17,13 @@ public final class PartitionHash {
   public static long of(TypeKind kind, @Nullable Datum value) {
     return switch (value) {
       case null -> 0;
-      case Bytes bytes ->
-          Hashing.farmHashFingerprint64()
-                  .hashBytes(bytes.data(), bytes.start(), bytes.length())
-                  .asLong()
-              >>> 1;
+      case Bytes _ -> {
+        var bytes = (Bytes) ValueOrder.identity(kind, value);
+        yield Hashing.farmHashFingerprint64()
+                .hashBytes(bytes.data(), bytes.start(), bytes.length())
+                .asLong()
+            >>> 1;
+      }
       case Int128 bits -> {
         Int128 key = ValueOrder.key(kind, bits);
         yield of(key.high(), key.low());

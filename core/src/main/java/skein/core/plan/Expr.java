@@ -48,7 +48,19 @@ public sealed interface Expr {
     LESS_OR_EQUAL,
     GREATER,
     GREATER_OR_EQUAL,
-    NOT_DISTINCT
+    NOT_DISTINCT;
+
+    /// Whether it is true of two values for which `compareTo` gives `order`.
+    public boolean holdsFor(int order) {
+      return switch (this) {
+        case EQUAL, NOT_DISTINCT -> order == 0;
+        case NOT_EQUAL -> order != 0;
+        case LESS -> order < 0;
+        case LESS_OR_EQUAL -> order <= 0;
+        case GREATER -> order > 0;
+        case GREATER_OR_EQUAL -> order >= 0;
+      };
+    }
   }
 
   record Compare(Comparison comparison, Expr left, Expr right) implements Condition {

@@ -74,12 +74,14 @@ public sealed interface PlanNode {
 
   record Values(List<SqlType> types, List<List<@Nullable Datum>> rows) implements PlanNode {}
 
-  /// For each input row, a row for each value of `generate_series`, which is appended as a column.
-  /// The bounds are integers with a step of their type, or timestamps with an interval.
-  record Series(PlanNode input, Expr start, Expr stop, Expr step) implements Unary {
+  /// Repeats each input row for every row of some set-returning functions, and appends their
+  /// columns.
+  ///
+  /// @param arguments those of each generator in turn
+  record Series(PlanNode input, Generators generators, List<Expr> arguments) implements Unary {
     @Override
     public List<SqlType> types() {
-      return Stream.concat(input.types().stream(), Stream.of(start.type())).toList();
+      return Stream.concat(input.types().stream(), generators.types().stream()).toList();
     }
   }
 

@@ -1,6 +1,6 @@
 package skein.core.type;
 
-/// A SQL type.
+/// A SQL type. An array has the precision and scale of its elements.
 ///
 /// @param precision the digits of a numeric, the characters of a char or varchar, or the fractional
 ///   digits of a time or timestamp; otherwise, or if not declared, [#UNLIMITED]
@@ -30,9 +30,11 @@ public record SqlType(TypeKind kind, int precision, int scale) {
   public static final SqlType TIMESTAMPTZ = of(TypeKind.TIMESTAMPTZ);
   public static final SqlType INTERVAL = of(TypeKind.INTERVAL);
   public static final SqlType UUID = of(TypeKind.UUID);
+  public static final SqlType JSON = of(TypeKind.JSON);
+  public static final SqlType JSONB = of(TypeKind.JSONB);
 
   public static SqlType of(TypeKind kind) {
-    return new SqlType(kind, UNLIMITED, kind == TypeKind.NUMERIC ? FREE_SCALE : 0);
+    return new SqlType(kind, UNLIMITED, kind.element() == TypeKind.NUMERIC ? FREE_SCALE : 0);
   }
 
   public static SqlType of(TypeKind kind, int precision) {
@@ -41,6 +43,16 @@ public record SqlType(TypeKind kind, int precision, int scale) {
 
   public static SqlType numeric(int precision, int scale) {
     return new SqlType(TypeKind.NUMERIC, precision, scale);
+  }
+
+  /// See [TypeKind#element].
+  public SqlType element() {
+    return new SqlType(kind.element(), precision, scale);
+  }
+
+  /// See [TypeKind#array].
+  public SqlType array() {
+    return new SqlType(kind.array(), precision, scale);
   }
 
   /// The type as PostgreSQL spells it.
@@ -52,7 +64,7 @@ public record SqlType(TypeKind kind, int precision, int scale) {
     return switch (kind) {
       case NUMERIC -> "numeric(" + precision + "," + scale + ")";
       case TIME, TIMESTAMP, TIMESTAMPTZ -> kind.sqlName().replaceFirst(" ", "(" + precision + ") ");
-      default -> kind.sqlName() + "(" + precision + ")";
+      default -> kind.isArray() ? element() + "[]" : kind.sqlName() + "(" + precision + ")";
     };
   }
 }

@@ -2,16 +2,43 @@ package skein.core.value;
 
 import skein.core.type.TypeKind;
 
-/// SQL's order and equality, which for floats and intervals are not those of their bits.
+/// SQL's order and equality, which for floats, intervals, arrays and jsonb are not those of their
+/// bits.
 public final class ValueOrder {
   private ValueOrder() {}
 
   /// Compares two values of one type; numerics must have the same scale.
   public static int compare(TypeKind kind, Datum left, Datum right) {
     return switch (left) {
+      case Bytes bytes when kind.isNested() ->
+          bytes.equals(right) ? 0 : key(kind, bytes).compareTo(key(kind, (Bytes) right));
       case Bytes bytes -> bytes.compareTo((Bytes) right);
       case Int128 bits -> key(kind, bits).compareTo(key(kind, (Int128) right));
     };
+  }
+
+  public static boolean equal(TypeKind kind, Datum left, Datum right) {
+    return left.equals(right) || (!isSpelledOneWay(kind) && compare(kind, left, right) == 0);
+  }
+
+  /// Whether equal values are held alike. That is not so of 0 and -0, of a day and 24 hours, of 1.5
+  /// and 1.50 in jsonb, or of arrays of those.
+  public static boolean isSpelledOneWay(TypeKind kind) {
+    TypeKind element = kind.element();
+    return !element.isFloat() && element != TypeKind.INTERVAL && element != TypeKind.JSONB;
+  }
+
+  /// Something to hash: it is equal exactly for equal values.
+  public static Datum identity(TypeKind kind, Datum value) {
+    return switch (value) {
+      case Bytes bytes -> isSpelledOneWay(kind) ? bytes : key(kind, bytes);
+      case Int128 bits -> key(kind, bits);
+    };
+  }
+
+  /// Bytes whose order and equality are those of the value.
+  public static Bytes key(TypeKind kind, Bytes value) {
+    return kind.isNested() ? OrderKeys.of(kind, value) : value;
   }
 
   /// Whether values are integers whose order and equality are those of their bits.

@@ -7,6 +7,7 @@ import java.util.UUID;
 import java.util.function.UnaryOperator;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.complex.ListVector;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
@@ -19,6 +20,7 @@ import skein.engine.text.CharacterTypes;
 import skein.engine.text.ValueText;
 import skein.engine.time.Intervals;
 import skein.engine.vector.Batch;
+import skein.engine.vector.BytesVector;
 import skein.engine.vector.Vector;
 import skein.engine.vector.VectorBuilder;
 
@@ -32,12 +34,18 @@ public final class ArrowBatches {
   public static void write(Batch batch, List<SqlType> types, VectorSchemaRoot root) {
     int rowCount = batch.rowCount();
     for (int column = 0; column < types.size(); column++) {
-      ArrowBuffers.write(
-          withArrowBits(types.get(column), batch.column(column), rowCount),
-          rowCount,
-          root.getVector(column));
+      write(types.get(column), batch.column(column), rowCount, root.getVector(column));
     }
     root.setRowCount(rowCount);
+  }
+
+  private static void write(SqlType type, Vector column, int rowCount, FieldVector target) {
+    if (target instanceof ListVector lists) {
+      Batch elements = ArrowLists.writeOffsets(type, (BytesVector) column, rowCount, lists);
+      write(type.element(), elements.column(0), elements.rowCount(), lists.getDataVector());
+    } else {
+      ArrowBuffers.write(withArrowBits(type, column, rowCount), rowCount, target);
+    }
   }
 
   /// Checks and copies an upload. Each column has the [ArrowTypes#sqlType] of its field.
@@ -66,12 +74,8 @@ public final class ArrowBatches {
               rowCount,
               value -> Datum.of(Float.floatToRawIntBits((float) value.asDouble())));
       case CHAR -> map(type, column, rowCount, value -> CharacterTypes.padded(type, (Bytes) value));
-      case UUID ->
-          map(
-              type,
-              column,
-              rowCount,
-              value -> Bytes.of(ValueText.format(type, value, ZoneOffset.UTC)));
+      case UUID, JSONB ->
+          map(type, column, rowCount, value -> ValueText.formatBytes(type, value, ZoneOffset.UTC));
       case INTERVAL ->
           map(type, column, rowCount, value -> monthsDaysAndNanos(Interval.of((Int128) value)));
       default -> column;

@@ -1,6 +1,7 @@
 package skein.engine.arrow;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.UUID;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.types.DateUnit;
@@ -14,11 +15,13 @@ import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
 import skein.core.type.SqlType;
 import skein.core.type.TypeKind;
+import skein.core.value.PackedList;
 import skein.engine.decimal.Decimals;
 
 /// Which Arrow type stands for which SQL type, in results, in parameters and in uploads.
 public final class ArrowTypes {
   private static final String METADATA_PREFIX = "ARROW:FLIGHT:SQL:";
+  private static final String ELEMENT_NAME = "item";
   private static final String UUID_EXTENSION = "arrow.uuid";
 
   /// Every number of this many digits survives a trip through a double.
@@ -26,7 +29,7 @@ public final class ArrowTypes {
 
   private ArrowTypes() {}
 
-  /// A column of a result. A uuid is sent as text, which every client can show.
+  /// A column of a result. A uuid, json and jsonb are sent as text, which every client can show.
   public static Field field(String name, SqlType type, boolean nullable) {
     var metadata = new LinkedHashMap<String, String>();
     metadata.put(METADATA_PREFIX + "TYPE_NAME", type.kind().sqlName());
@@ -36,7 +39,10 @@ public final class ArrowTypes {
     } else if (type.kind().isText() && type.precision() != SqlType.UNLIMITED) {
       metadata.put(METADATA_PREFIX + "PRECISION", Integer.toString(type.precision()));
     }
-    return new Field(name, new FieldType(nullable, resultType(type), null, metadata), null);
+    return new Field(
+        name,
+        new FieldType(nullable, resultType(type), null, metadata),
+        type.kind().isArray() ? List.of(field(ELEMENT_NAME, type.element(), true)) : null);
   }
 
   private static ArrowType resultType(SqlType type) {
@@ -48,13 +54,14 @@ public final class ArrowTypes {
       case REAL -> new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE);
       case DOUBLE -> new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);
       case NUMERIC -> new ArrowType.Decimal(Decimals.digits(type), type.scale(), 128);
-      case CHAR, VARCHAR, TEXT, UUID -> ArrowType.Utf8.INSTANCE;
+      case CHAR, VARCHAR, TEXT, UUID, JSON, JSONB -> ArrowType.Utf8.INSTANCE;
       case BYTEA -> ArrowType.Binary.INSTANCE;
       case DATE -> new ArrowType.Date(DateUnit.DAY);
       case TIME -> new ArrowType.Time(TimeUnit.MICROSECOND, 64);
       case TIMESTAMP -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, null);
       case TIMESTAMPTZ -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, "UTC");
       case INTERVAL -> new ArrowType.Interval(IntervalUnit.MONTH_DAY_NANO);
+      default -> ArrowType.List.INSTANCE;
     };
   }
 
@@ -74,7 +81,10 @@ public final class ArrowTypes {
           case INTERVAL -> ArrowType.Utf8.INSTANCE;
           default -> resultType(type);
         };
-    return Field.nullable(name, bound);
+    return new Field(
+        name,
+        FieldType.nullable(bound),
+        type.kind().isArray() ? List.of(parameterField(ELEMENT_NAME, type.element())) : null);
   }
 
   /// The type of an uploaded column's values. The field of a vector with a dictionary has the type
@@ -129,6 +139,18 @@ public final class ArrowTypes {
               ? SqlType.TIMESTAMP
               : SqlType.TIMESTAMPTZ;
       case ArrowType.Interval _, ArrowType.Duration _ -> SqlType.INTERVAL;
+      case ArrowType.List _, ArrowType.LargeList _, ArrowType.FixedSizeList _ -> {
+        Field child = field.getChildren().getFirst();
+        if (child.getDictionary() != null) {
+          throw SqlError.unsupported(
+              "a dictionary within the Arrow list \"" + field.getName() + "\"");
+        }
+        SqlType element = sqlType(child);
+        if (element.kind().isArray()) {
+          throw PackedList.severalDimensions().context("Arrow column \"%s\"", field.getName());
+        }
+        yield element.array();
+      }
       case ArrowType.RunEndEncoded _ -> sqlType(field.getChildren().get(1));
       case ArrowType.ExtensionType extension ->
           extension.extensionName().equals(UUID_EXTENSION)

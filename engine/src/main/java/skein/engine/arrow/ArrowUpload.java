@@ -96,6 +96,11 @@ final class ArrowUpload {
   }
 
   private static Vector readPlain(SqlType type, FieldVector source, int count) {
+    if (type.kind().isArray()) {
+      FieldVector child = source.getChildrenFromFields().getFirst();
+      int elementCount = child.getValueCount();
+      return ArrowLists.read(type, source, count, read(child, elementCount, null), elementCount);
+    }
     if (type.kind().isBytes()) {
       return readBytes(type, source, count);
     }

@@ -2,7 +2,6 @@ package skein.engine.arrow;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.BaseFixedWidthVector;
 import org.apache.arrow.vector.BaseVariableWidthVector;
@@ -38,7 +37,7 @@ public final class MotionBatches {
           type.kind() == TypeKind.NUMERIC && Decimals.digits(type) <= Decimals.LONG_DIGITS
               ? new ArrowType.Int(64, true)
               : new ArrowType.FixedSizeBinary(16);
-      case CHAR, VARCHAR, TEXT, BYTEA, UUID -> ArrowType.Binary.INSTANCE;
+      default -> ArrowType.Binary.INSTANCE;
     };
   }
 

@@ -7,7 +7,7 @@ import skein.core.plan.AggregateCall;
 import skein.core.type.TypeKind;
 import skein.core.value.Bytes;
 import skein.core.value.Datum;
-import skein.engine.function.TextBuilder;
+import skein.core.value.TextBuilder;
 import skein.engine.pipeline.QueryContext;
 
 /// Computes an aggregate from all its rows. One thread uses it, for one group after another.

@@ -16,6 +16,7 @@ import java.util.Locale;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.core.value.Bytes;
+import skein.core.value.TextBuilder;
 import skein.engine.text.BinaryText;
 import skein.engine.text.Utf8;
 

@@ -16,4 +16,5 @@ public record CallSite(
     SqlType resultType,
     ZoneId zone,
     long nowMicros,
-    SequenceAccess sequences) {}
+    SequenceAccess sequences,
+    NestedKernels kernels) {}

@@ -1,5 +1,6 @@
 package skein.engine.function;
 
+import java.util.UUID;
 import skein.core.type.SqlType;
 import skein.core.type.TypeKind;
 
@@ -21,13 +22,17 @@ final class CastBounds {
       case VARCHAR, TEXT -> from.isText() && alwaysFits(source, target);
       case TIME, TIMESTAMP, TIMESTAMPTZ ->
           from == target.kind() && fractionDigits(source) <= fractionDigits(target);
-      case BOOLEAN, REAL, BYTEA, DATE, INTERVAL, UUID -> from == target.kind();
+      case BOOLEAN, REAL, BYTEA, DATE, INTERVAL, UUID, JSON, JSONB -> from == target.kind();
+      default -> from.isArray() && changesNoBits(source.element(), target.element());
     };
   }
 
   /// Whether no value of `source` is too large or too long for `target`.
   static boolean alwaysFits(SqlType source, SqlType target) {
     TypeKind from = source.kind();
+    if (from.isArray() && target.kind().isArray()) {
+      return alwaysFits(source.element(), target.element());
+    }
     if (target.kind().isText()) {
       return target.precision() == SqlType.UNLIMITED
           || (from.isText()

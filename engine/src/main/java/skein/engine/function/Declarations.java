@@ -1,7 +1,9 @@
 package skein.engine.function;
 
-import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,18 +12,19 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import skein.core.type.SqlType;
 import skein.core.type.TypeKind;
 
 /// Reads the [SqlFunction] and [SqlCast] declarations of a family's class.
 final class Declarations {
-  private static final Pattern CALL = Pattern.compile("(\\w+)\\((.*?)(\\.\\.\\.)?\\) -> (\\w+)");
-  private static final Pattern OPERATION =
-      Pattern.compile("(?:(\\w+) )?([^\\w ]+) (\\w+) -> (\\w+)");
-  private static final String ANY = "any";
+
+  private static final Map<TypeKind, String> TYPE_NAMES =
+      Maps.toMap(
+          List.of(TypeKind.values()),
+          kind -> kind.name().toLowerCase(Locale.ROOT).replace("_array", "[]"));
 
   private final List<Method> methods;
   private final Map<String, Method> narrowForms = new HashMap<>();
@@ -45,15 +48,11 @@ final class Declarations {
       SqlFunction function = method.getAnnotation(SqlFunction.class);
       if (function != null) {
         for (String signature : function.value()) {
-          overloads.add(function(method, function, Signature.parse(signature)));
+          addFunction(method, function, Signature.parse(signature), overloads);
         }
       }
       for (SqlCast cast : method.getAnnotationsByType(SqlCast.class)) {
-        for (TypeKind source : cast.from()) {
-          for (TypeKind target : cast.to()) {
-            overloads.add(cast(method, cast, source, target));
-          }
-        }
+        addCasts(method, cast, overloads);
       }
     }
     return overloads;
@@ -64,31 +63,67 @@ final class Declarations {
   }
 
   static String typeName(@Nullable TypeKind kind) {
-    return kind == null ? ANY : kind.name().toLowerCase(Locale.ROOT);
+    return kind == null ? Signature.ANY : requireNonNull(TYPE_NAMES.get(kind));
   }
 
   private static String castName(CastContext context) {
     return context.name().toLowerCase(Locale.ROOT) + " cast";
   }
 
-  private Overload function(Method method, SqlFunction declared, Signature signature) {
+  private void addFunction(
+      Method method, SqlFunction declared, Signature signature, List<Overload> overloads) {
+    if (signature.isPolymorphic()) {
+      TypeKind.SCALARS.forEach(
+          element -> overloads.add(function(method, declared, signature, SqlType.of(element))));
+    } else {
+      overloads.add(function(method, declared, signature, null));
+    }
+  }
+
+  private Overload function(
+      Method method, SqlFunction declared, Signature signature, @Nullable SqlType element) {
     var parameters = new ArrayList<@Nullable TypeKind>();
-    signature.parameters().forEach(name -> parameters.add(name.equals(ANY) ? null : kind(name)));
+    var id = new StringJoiner(",", signature.name() + "(", ")");
+    for (String name : signature.parameters()) {
+      parameters.add(name.equals(Signature.ANY) ? null : Signature.type(name, element).kind());
+      id.add(typeName(parameters.getLast()));
+    }
     return new Overload(
-        signature.name() + "(" + String.join(",", signature.parameters()) + ")",
+        id.toString(),
         signature.name(),
         signature.notation(),
         Collections.unmodifiableList(parameters),
         signature.isVariadic(),
-        kind(signature.result()),
+        signature.columns().isEmpty()
+            ? Signature.type(signature.result(), element).kind()
+            : TypeKind.BYTEA,
         declared.rule(),
         declared.volatility(),
         declared.fails(),
         declared.doc(),
-        implementation(method, declared.acceptsNulls(), declared.volatility()));
+        implementation(method, declared.acceptsNulls(), declared.volatility()),
+        signature);
   }
 
-  private Overload cast(Method method, SqlCast declared, TypeKind source, TypeKind target) {
+  private void addCasts(Method method, SqlCast declared, List<Overload> overloads) {
+    Implementation scalar = implementation(method, false, declared.volatility());
+    Implementation ofElements = ArrayCasts.implementation(declared.context());
+    for (TypeKind source : withArrays(declared.from(), declared.fromArrays())) {
+      for (TypeKind target : withArrays(declared.to(), declared.toArrays())) {
+        overloads.add(cast(scalar, declared, source, target));
+        if (!source.isArray() && !target.isArray()) {
+          overloads.add(cast(ofElements, declared, source.array(), target.array()));
+        }
+      }
+    }
+  }
+
+  private static Iterable<TypeKind> withArrays(TypeKind[] listed, boolean hasArrays) {
+    return Iterables.concat(List.of(listed), hasArrays ? TypeKind.ARRAYS : List.of());
+  }
+
+  private static Overload cast(
+      Implementation implementation, SqlCast declared, TypeKind source, TypeKind target) {
     return new Overload(
         castId(declared.context(), source, target),
         castName(declared.context()),
@@ -100,7 +135,8 @@ final class Declarations {
         declared.volatility(),
         declared.fails(),
         "",
-        implementation(method, false, declared.volatility()));
+        implementation,
+        null);
   }
 
   private Implementation implementation(
@@ -111,32 +147,5 @@ final class Declarations {
         acceptsNulls,
         volatility == Volatility.VOLATILE,
         null);
-  }
-
-  private static TypeKind kind(String name) {
-    return TypeKind.valueOf(name.toUpperCase(Locale.ROOT));
-  }
-
-  private record Signature(
-      String name, Notation notation, List<String> parameters, boolean isVariadic, String result) {
-    static Signature parse(String text) {
-      Matcher call = CALL.matcher(text);
-      if (call.matches()) {
-        List<String> parameters =
-            call.group(2).isEmpty() ? List.of() : List.of(call.group(2).split(", "));
-        return new Signature(
-            call.group(1), Notation.FUNCTION, parameters, call.group(3) != null, call.group(4));
-      }
-      Matcher operation = OPERATION.matcher(text);
-      checkArgument(operation.matches(), "not a signature: %s", text);
-      String left = operation.group(1);
-      String right = operation.group(3);
-      return new Signature(
-          operation.group(2),
-          left == null ? Notation.PREFIX : Notation.INFIX,
-          left == null ? List.of(right) : List.of(left, right),
-          false,
-          operation.group(4));
-    }
   }
 }

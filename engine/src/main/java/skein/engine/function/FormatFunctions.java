@@ -15,6 +15,7 @@ import skein.core.error.SqlState;
 import skein.core.value.Bytes;
 import skein.core.value.Datum;
 import skein.core.value.Interval;
+import skein.core.value.TextBuilder;
 import skein.engine.text.DateTemplate;
 import skein.engine.text.NumberTemplate;
 import skein.engine.text.Quoting;

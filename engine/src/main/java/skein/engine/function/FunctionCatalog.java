@@ -44,6 +44,13 @@ public final class FunctionCatalog {
           DateConstructors.class,
           BucketFunctions.class,
           FormatFunctions.class,
+          ArrayFunctions.class,
+          ArraySearches.class,
+          SplitFunctions.class,
+          JsonFunctions.class,
+          JsonbFunctions.class,
+          JsonBuilders.class,
+          JsonPathFunctions.class,
           NumberCasts.class,
           TextCasts.class,
           DateCasts.class,
@@ -73,7 +80,8 @@ public final class FunctionCatalog {
 
   private static void register(Overload overload) {
     checkState(BY_ID.put(overload.id(), overload) == null, "%s is declared twice", overload.id());
-    if (overload.notation() != Notation.CAST) {
+    // Only the binder calls a function whose name starts with an underscore.
+    if (overload.notation() != Notation.CAST && !overload.name().startsWith("_")) {
       BY_NAME.computeIfAbsent(overload.name(), _ -> new ArrayList<>()).add(overload);
     }
   }
@@ -145,6 +153,22 @@ public final class FunctionCatalog {
     if (source.kind() == target) {
       return source;
     }
+    if (source.kind().isArray() && target.isArray()) {
+      return convertedType(source.element(), target.element()).array();
+    }
     return target == TypeKind.NUMERIC ? NumericTypes.of(source) : SqlType.of(target);
+  }
+
+  /// The type that holds the values of two types of one kind.
+  public static SqlType widest(SqlType left, SqlType right) {
+    if (left.equals(right)) {
+      return left;
+    }
+    if (left.kind().isArray()) {
+      return widest(left.element(), right.element()).array();
+    }
+    return left.kind() == TypeKind.NUMERIC
+        ? NumericTypes.common(left, right)
+        : SqlType.of(left.kind());
   }
 }

@@ -15,9 +15,8 @@ import org.jspecify.annotations.Nullable;
 /// | real, double precision | `double` |
 /// | numeric | `Int128` (unscaled) or `BigDecimal` |
 /// | interval | `Interval` |
-/// | text, bytea, uuid | `Bytes`, or `String` for text |
-/// | any | `Datum`, as the type holds it |
-/// | any | `Datum`, as the value is held |
+/// | text, bytea, uuid, json, jsonb, arrays | `Bytes`, or `String` for text |
+/// | any, anyelement | `Datum`, as the value is held |
 ///
 /// A first parameter of type [CallSite] or [CallState] is supplied by the kernel, and a last one
 /// that is an array of objects takes the remaining arguments. A `BigDecimal` result is rounded to

@@ -93,6 +93,6 @@ public final class JavaFunctions {
             null,
             !function.isStrict(),
             function.volatility() == Volatility.VOLATILE,
-            found.handle()));
+            found.handle()), null);
   }
 }

@@ -15,6 +15,8 @@ import skein.engine.decimal.Decimals;
 /// @param id what a plan calls it by, such as `+(date,integer)`
 /// @param parameters null stands for a parameter that takes any type
 /// @param isVariadic whether the last parameter stands for one or more arguments
+/// @param result for a set-returning function bytea, a [skein.core.value.PackedList] of its values
+/// @param signature null unless a [SqlFunction] declares it
 public record Overload(
     String id,
     String name,
@@ -26,13 +28,41 @@ public record Overload(
     Volatility volatility,
     Failure failure,
     String doc,
-    Implementation implementation)
-    implements Candidate {
+    Implementation implementation, @Nullable Signature signature) implements Candidate {
 
   /// The types of one call.
   ///
   /// @param argumentTypes what the caller must cast each argument to
   public record Binding(List<SqlType> argumentTypes, SqlType resultType) {}
+
+  /// Whether it is one of the overloads that `anyarray` or `anyelement` stands for.
+  public boolean isPolymorphic() {
+    return signature != null && signature.isPolymorphic();
+  }
+
+  /// The columns of a set-returning function; empty for any other.
+  public List<Signature.SetColumn> setColumns() {
+    return signature == null ? List.of() : signature.columns();
+  }
+
+  /// The types of the [#setColumns] in a call with the given [Binding#argumentTypes].
+  public List<SqlType> setTypes(List<SqlType> arguments) {
+    return setColumns().stream()
+        .map(column -> Signature.type(column.type(), elementType(arguments)))
+        .toList();
+  }
+
+  /// What `anyelement` stands for in a call: a type that holds the elements of all such arguments.
+  private @Nullable SqlType elementType(List<SqlType> arguments) {
+    SqlType common = null;
+    for (int index = 0; signature != null && index < arguments.size(); index++) {
+      if (Signature.isPolymorphic(signature.parameter(index))) {
+        SqlType element = arguments.get(index).element();
+        common = common == null ? element : FunctionCatalog.widest(common, element);
+      }
+    }
+    return common;
+  }
 
   public boolean accepts(int argumentCount) {
     return isVariadic ? argumentCount >= parameters.size() : argumentCount == parameters.size();
@@ -52,6 +82,15 @@ public record Overload(
     for (SqlType argument : arguments) {
       TypeKind wanted = parameter(converted.size());
       converted.add(wanted == null ? argument : FunctionCatalog.convertedType(argument, wanted));
+    }
+    SqlType element = elementType(converted);
+    if (element != null && signature != null) {
+      for (int index = 0; index < converted.size(); index++) {
+        converted.set(index, Signature.type(signature.parameter(index), element));
+      }
+      return new Binding(
+          List.copyOf(converted),
+          setColumns().isEmpty() ? Signature.type(signature.result(), element) : SqlType.BYTEA);
     }
     List<SqlType> types = rule.argumentTypes(converted);
     return new Binding(List.copyOf(types), rule.resultType(result, types, constants));

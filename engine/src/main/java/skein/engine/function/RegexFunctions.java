@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
 import skein.core.value.Bytes;
 import skein.core.value.Datum;
+import skein.core.value.TextBuilder;
 import skein.engine.text.CharacterTypes;
 import skein.engine.text.RegularExpressions;
 
@@ -43,7 +44,7 @@ public final class RegexFunctions {
           site, 1, expression -> RegularExpressions.compile(expression.toString(), flags));
     }
 
-    private Pattern compile(Bytes expression, String wantedFlags) {
+    Pattern compile(Bytes expression, String wantedFlags) {
       if (!wantedFlags.equals(flags)) {
         flags = wantedFlags;
         pattern = prepare(site, wantedFlags);
@@ -322,8 +323,8 @@ public final class RegexFunctions {
 
   /// The matches from a character position on. After an empty one the search moves on by a whole
   /// character.
-  private static final class Matches {
-    private final Matcher current;
+  static final class Matches {
+    final Matcher current;
     private final String text;
     private int from;
 

@@ -12,6 +12,8 @@ import skein.core.type.TypeKind;
 ///
 /// A pair of types may have a second, [CastContext#EXPLICIT] declaration, for when a written cast
 /// acts differently: it cuts text that an assignment would refuse.
+///
+/// Each cast between two types that are no arrays also gives one between their arrays.
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
 @Repeatable(SqlCast.Several.class)
@@ -19,6 +21,12 @@ public @interface SqlCast {
   TypeKind[] from();
 
   TypeKind[] to();
+
+  /// Whether every array is a source too.
+  boolean fromArrays() default false;
+
+  /// Whether every array is a target too.
+  boolean toArrays() default false;
 
   CastContext context();
 

@@ -17,9 +17,14 @@ public @interface SqlFunction {
   /// concat(any...) -> text
   /// date + integer -> date
   /// - interval -> interval
+  /// array_append(anyarray, anyelement) -> anyarray
+  /// jsonb_each(jsonb) -> setof key text, value jsonb
   /// ```
   ///
-  /// A type is the name of a [skein.core.type.TypeKind] in lower case, or `any`.
+  /// A type is the name of a [skein.core.type.TypeKind] in lower case, with `[]` for an array, or
+  /// `any`. A signature with `anyarray` or `anyelement` stands for one overload for each kind of
+  /// element. A set-returning function returns a [skein.core.value.PackedList] of its values, row
+  /// after row.
   String[] value();
 
   /// One line for the reference in `docs/functions.md`, which leaves out a function without one.

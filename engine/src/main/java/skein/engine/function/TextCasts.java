@@ -8,6 +8,8 @@ import static skein.core.type.TypeKind.DATE;
 import static skein.core.type.TypeKind.DOUBLE;
 import static skein.core.type.TypeKind.INTEGER;
 import static skein.core.type.TypeKind.INTERVAL;
+import static skein.core.type.TypeKind.JSON;
+import static skein.core.type.TypeKind.JSONB;
 import static skein.core.type.TypeKind.NUMERIC;
 import static skein.core.type.TypeKind.REAL;
 import static skein.core.type.TypeKind.SMALLINT;
@@ -60,12 +62,13 @@ public final class TextCasts {
   @SqlCast(
       from = {
         BOOLEAN, SMALLINT, INTEGER, BIGINT, REAL, DOUBLE, NUMERIC, BYTEA, DATE, TIME, TIMESTAMP,
-        INTERVAL, UUID
+        INTERVAL, UUID, JSON, JSONB
       },
       to = {CHAR, VARCHAR, TEXT},
       context = ASSIGNMENT)
   @SqlCast(
       from = TIMESTAMPTZ,
+      fromArrays = true,
       to = {CHAR, VARCHAR, TEXT},
       context = ASSIGNMENT,
       volatility = STABLE)
@@ -76,13 +79,14 @@ public final class TextCasts {
   @SqlCast(
       from = {
         BOOLEAN, SMALLINT, INTEGER, BIGINT, REAL, DOUBLE, NUMERIC, BYTEA, DATE, TIME, TIMESTAMP,
-        INTERVAL, UUID
+        INTERVAL, UUID, JSON, JSONB
       },
       to = {CHAR, VARCHAR, TEXT},
       context = EXPLICIT,
       fails = NEVER)
   @SqlCast(
       from = TIMESTAMPTZ,
+      fromArrays = true,
       to = {CHAR, VARCHAR, TEXT},
       context = EXPLICIT,
       volatility = STABLE,
@@ -95,12 +99,13 @@ public final class TextCasts {
       from = {CHAR, VARCHAR, TEXT},
       to = {
         BOOLEAN, SMALLINT, INTEGER, BIGINT, REAL, DOUBLE, NUMERIC, BYTEA, DATE, TIME, TIMESTAMP,
-        INTERVAL, UUID
+        INTERVAL, UUID, JSON, JSONB
       },
       context = EXPLICIT)
   @SqlCast(
       from = {CHAR, VARCHAR, TEXT},
       to = TIMESTAMPTZ,
+      toArrays = true,
       context = EXPLICIT,
       volatility = STABLE)
   public static Datum parse(CallSite site, Bytes text) {
@@ -109,6 +114,8 @@ public final class TextCasts {
 
   @SqlCast(from = BYTEA, to = BYTEA, context = IMPLICIT, fails = NEVER)
   @SqlCast(from = UUID, to = UUID, context = IMPLICIT, fails = NEVER)
+  @SqlCast(from = JSON, to = JSON, context = IMPLICIT, fails = NEVER)
+  @SqlCast(from = JSONB, to = JSONB, context = IMPLICIT, fails = NEVER)
   public static Bytes keep(Bytes value) {
     return value;
   }
@@ -120,17 +127,13 @@ public final class TextCasts {
     if (type.kind().isText()) {
       return (Bytes) value;
     }
-    return Bytes.of(
-        type.kind() == BOOLEAN
-            ? Boolean.toString(value.asBoolean())
-            : ValueText.format(type, value, site.zone()));
+    return type.kind() == BOOLEAN
+        ? Bytes.of(Boolean.toString(value.asBoolean()))
+        : asShown(site, argument, value);
   }
 
   /// An argument as a client is shown it.
   static Bytes asShown(CallSite site, int argument, Datum value) {
-    SqlType type = site.argumentTypes().get(argument);
-    return type.kind().isText()
-        ? CharacterTypes.padded(type, (Bytes) value)
-        : Bytes.of(ValueText.format(type, value, site.zone()));
+    return ValueText.formatBytes(site.argumentTypes().get(argument), value, site.zone());
   }
 }

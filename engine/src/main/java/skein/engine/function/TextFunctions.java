@@ -11,6 +11,7 @@ import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.core.value.Bytes;
 import skein.core.value.Datum;
+import skein.core.value.TextBuilder;
 import skein.engine.text.ByteSearch;
 import skein.engine.text.CharacterTypes;
 import skein.engine.text.Utf8;

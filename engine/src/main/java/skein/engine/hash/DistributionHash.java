@@ -31,7 +31,8 @@ import skein.engine.vector.Vector;
 /// | real, double precision | [ValueOrder#floatKey] |
 /// | numeric | without the zeros that end its fraction: the value if it is now a whole number of 64 bits, else `fold(pair(high, low), scale)` |
 /// | interval | `pair(high, low)` of [Interval#span] |
-/// | text, bytea, uuid | XXH3-64 of the bytes, with seed 0 |
+/// | text, bytea, uuid, json | XXH3-64 of the bytes, with seed 0 |
+/// | array, jsonb | the same of [ValueOrder#identity] |
 ///
 /// A row's hash starts as 0 and becomes `fold(hash, word)` for each key column in turn. Its shard
 /// is the high word of the unsigned product of the hash and the number of shards.
@@ -43,10 +44,14 @@ public final class DistributionHash {
 
   /// Whether a value of one type and an equal value of the other always go to the same shard.
   public static boolean hashesAlike(SqlType left, SqlType right) {
-    return family(left.kind()) == family(right.kind());
+    return family(left.kind()) == family(right.kind())
+        && (!left.kind().isArray() || left.scale() == right.scale());
   }
 
   private static TypeKind family(TypeKind kind) {
+    if (kind.isArray()) {
+      return family(kind.element()).array();
+    }
     if (kind.isInteger()) {
       return TypeKind.NUMERIC;
     }
@@ -107,6 +112,8 @@ public final class DistributionHash {
           hashes[i] = fold(hashes[i], word);
         }
       }
+      case BytesVector bytes when !ValueOrder.isSpelledOneWay(type.kind()) ->
+          foldColumn(SqlType.BYTEA, bytes.keys(type.kind(), from, from + hashes.length), 0, hashes);
       case BytesVector bytes -> {
         for (int i = 0; i < hashes.length; i++) {
           int row = from + i;
@@ -124,7 +131,7 @@ public final class DistributionHash {
     return switch (value) {
       case null -> NULL_WORD;
       case Int128(long high, long low) -> word(type, high, low);
-      case Bytes bytes -> word(bytes);
+      case Bytes _ -> word((Bytes) ValueOrder.identity(type.kind(), value));
     };
   }
 

@@ -1,10 +1,7 @@
 package skein.engine.kernel;
 
 import java.util.Arrays;
-import skein.core.type.TypeKind;
 import skein.core.value.Bytes;
-import skein.core.value.Int128;
-import skein.core.value.ValueOrder;
 
 /// The comparisons that kernels call. Those on longs give 0 or 1, so that conditions can be
 /// combined and counted without a branch.
@@ -34,9 +31,5 @@ final class Comparisons {
 
   static int less(long left, long right) {
     return left < right ? 1 : 0;
-  }
-
-  static int compareIntervals(Int128 left, Int128 right) {
-    return ValueOrder.compare(TypeKind.INTERVAL, left, right);
   }
 }

@@ -6,7 +6,7 @@ import skein.core.plan.Expr;
 import skein.core.plan.Expr.Comparison;
 import skein.core.type.TypeKind;
 import skein.core.value.Bytes;
-import skein.core.value.Int128;
+import skein.core.value.Datum;
 import skein.core.value.ValueOrder;
 import skein.engine.kernel.Code.Local;
 
@@ -176,7 +176,8 @@ final class ConditionCompiler {
   /// Reduces each form to the [Comparisons] method `relation` on longs.
   private void pushRelation(String relation, Expr operand, Local left, Local right) {
     Form form = compiler.form(operand);
-    if (form == Form.BYTES && relation.equals("equal")) {
+    TypeKind kind = operand.type().kind();
+    if (form == Form.BYTES && relation.equals("equal") && ValueOrder.isSpelledOneWay(kind)) {
       code.load(left, right);
       code.call(Comparisons.class, relation, Bytes.class, Bytes.class);
       return;
@@ -190,10 +191,13 @@ final class ConditionCompiler {
         }
       }
       case WIDE, BYTES -> {
-        code.load(left, right);
-        if (operand.type().kind() == TypeKind.INTERVAL) {
-          code.call(Comparisons.class, "compareIntervals", Int128.class, Int128.class);
+        if (kind == TypeKind.INTERVAL || kind.isNested()) {
+          code.raw()
+              .getstatic(Code.describe(TypeKind.class), kind.name(), Code.describe(TypeKind.class));
+          code.load(left, right);
+          code.call(ValueOrder.class, "compare", TypeKind.class, Datum.class, Datum.class);
         } else {
+          code.load(left, right);
           code.call(form.javaType(), "compareTo", form.javaType());
         }
         code.raw().i2l().lconst_0();

@@ -1,7 +1,6 @@
 package skein.engine.kernel;
 
 import java.lang.classfile.TypeKind;
-import java.util.UUID;
 import skein.core.type.SqlType;
 import skein.core.value.Bytes;
 import skein.core.value.Int128;
@@ -25,7 +24,7 @@ enum Form {
       case REAL, DOUBLE -> DOUBLE;
       case NUMERIC -> wideNumerics ? WIDE : LONG;
       case INTERVAL -> WIDE;
-      case CHAR, VARCHAR, TEXT, BYTEA, UUID -> BYTES;
+      default -> BYTES;
     };
   }
 

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
@@ -19,6 +20,8 @@ import skein.engine.function.CallSite;
 import skein.engine.function.FunctionCatalog;
 import skein.engine.function.Implementation;
 import skein.engine.pipeline.Cancellation;
+import skein.engine.vector.Batch;
+import skein.engine.vector.Vector;
 
 /// Expressions with their constants taken out, and the objects that take their place when a kernel
 /// runs. Equal subexpressions keep equal shapes, so a kernel can compute them once.
@@ -122,6 +125,11 @@ final class Shape {
     };
   }
 
+  private Function<Batch, Vector> openNested(Expr expression) {
+    Projection.Projector projector = new Projection(List.of(expression), surroundings).open();
+    return rows -> projector.project(rows).column(0);
+  }
+
   private Datum placeholder(Object original) {
     return placeholders.computeIfAbsent(original, _ -> Datum.of(placeholders.size()));
   }
@@ -146,7 +154,8 @@ final class Shape {
             call.type(),
             surroundings.zone(),
             surroundings.nowMicros(),
-            surroundings.sequences());
+            surroundings.sequences(),
+            this::openNested);
     try {
       return stateType == CallSite.class
           ? site

@@ -51,7 +51,7 @@ final class ValueSet {
   }
 
   boolean contains(Bytes value) {
-    if (sorted.length > SCANNED) {
+    if (sorted.length > SCANNED || !ValueOrder.isSpelledOneWay(kind)) {
       return Arrays.binarySearch(sorted, value, this::compare) >= 0;
     }
     for (Datum candidate : sorted) {

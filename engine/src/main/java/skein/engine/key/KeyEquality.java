@@ -58,6 +58,8 @@ final class KeyEquality {
       return left.isNull(leftRow) && right.isNull(rightRow);
     }
     return switch (left) {
+      case BytesVector text when kind.isNested() ->
+          ValueOrder.equal(kind, text.bytes(leftRow), ((BytesVector) right).bytes(rightRow));
       case BytesVector text -> text.bytes(leftRow).equals(((BytesVector) right).bytes(rightRow));
       case FixedVector fixed ->
           ValueOrder.compare(kind, fixed.wide(leftRow), ((FixedVector) right).wide(rightRow)) == 0;

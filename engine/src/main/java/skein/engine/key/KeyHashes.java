@@ -30,7 +30,9 @@ public final class KeyHashes {
     for (int column = 0; column < types.size(); column++) {
       TypeKind kind = types.get(column).kind();
       switch (keys.column(column)) {
-        case BytesVector text -> addBytes(text, count, hashes);
+        case BytesVector text ->
+            addBytes(
+                ValueOrder.isSpelledOneWay(kind) ? text : text.keys(kind, 0, count), count, hashes);
         case FixedVector fixed when KeyEquality.isByLowWord(kind, fixed) ->
             addLongs(fixed.values(), count, hashes);
         case FixedVector fixed -> addOthers(kind, fixed, count, hashes);

@@ -43,7 +43,11 @@ public final class KeyTable {
     boolean packs =
         types.stream()
             .map(SqlType::kind)
-            .allMatch(kind -> kind.isBytes() ? codesText : ValueOrder.isByBits(kind));
+            .allMatch(
+                kind ->
+                    kind.isBytes()
+                        ? codesText && ValueOrder.isSpelledOneWay(kind)
+                        : ValueOrder.isByBits(kind));
     this.packer = packs ? KeyPacker.empty(types.size()) : null;
   }
 

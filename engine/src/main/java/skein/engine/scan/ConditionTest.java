@@ -4,6 +4,8 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
+import skein.core.plan.Expr;
+import skein.core.plan.Exprs;
 import skein.core.settings.Settings;
 import skein.engine.block.Block;
 import skein.engine.kernel.Selection;
@@ -105,19 +107,29 @@ final class ConditionTest implements RowTest {
     byte[] results = new byte[pool.size()];
     int[] entries = new int[Math.min(pool.size(), Settings.MAX_BATCH_ROWS)];
     int[] selected = new int[entries.length];
+    // A pool may have an empty entry for its NULLs, which must not be read as an array, say.
+    boolean[] isNoValue = hasEmptyValue() ? null : new boolean[entries.length];
     for (int first = 0; first < pool.size(); first += entries.length) {
       int count = Math.min(entries.length, pool.size() - first);
       for (int i = 0; i < count; i++) {
         entries[i] = first + i;
+        if (isNoValue != null) {
+          isNoValue[i] = pool.get(first + i).length() == 0;
+        }
       }
       int kept =
           selector.select(
-              new Batch(count, List.of(new BytesVector(pool, entries, null))), selected);
+              new Batch(count, List.of(new BytesVector(pool, entries, isNoValue))), selected);
       for (int i = 0; i < kept; i++) {
         results[first + selected[i]] = 1;
       }
     }
     return results;
+  }
+
+  private boolean hasEmptyValue() {
+    return Exprs.walk(condition.expr())
+        .allMatch(part -> !(part instanceof Expr.Input) || part.type().kind().hasEmptyValue());
   }
 
   @Override

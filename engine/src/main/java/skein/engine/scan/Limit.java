@@ -30,13 +30,6 @@ record Limit(Expr.Input column, Expr.Comparison comparison, Datum value) {
 
   /// Whether it holds for a value that is below (-1), at (0) or above (1) the constant.
   boolean holdsFor(int sign) {
-    return switch (comparison) {
-      case EQUAL, NOT_DISTINCT -> sign == 0;
-      case NOT_EQUAL -> sign != 0;
-      case LESS -> sign < 0;
-      case LESS_OR_EQUAL -> sign <= 0;
-      case GREATER -> sign > 0;
-      case GREATER_OR_EQUAL -> sign >= 0;
-    };
+    return comparison.holdsFor(sign);
   }
 }

@@ -53,7 +53,10 @@ public final class RowOrder {
   private static int compareValues(
       TypeKind kind, Vector left, int leftRow, Vector right, int rightRow) {
     if (left instanceof BytesVector text) {
-      return text.bytes(leftRow).compareTo(((BytesVector) right).bytes(rightRow));
+      BytesVector other = (BytesVector) right;
+      return kind.isNested()
+          ? ValueOrder.compare(kind, text.bytes(leftRow), other.bytes(rightRow))
+          : text.bytes(leftRow).compareTo(other.bytes(rightRow));
     }
     Int128 leftValue = ((FixedVector) left).wide(leftRow);
     Int128 rightValue = ((FixedVector) right).wide(rightRow);

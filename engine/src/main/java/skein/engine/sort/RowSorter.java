@@ -1,6 +1,7 @@
 package skein.engine.sort;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import skein.core.plan.SortKey;
@@ -38,10 +39,21 @@ public final class RowSorter {
   private final Deque<Tie> ties = new ArrayDeque<>();
 
   private RowSorter(Batch rows, List<SqlType> types, List<SortKey> keys) {
-    this.rows = rows;
+    this.rows = withOrderKeys(rows, types, keys);
     this.types = types;
     this.keys = keys;
     this.sorter = new WordSorter(rows.rowCount());
+  }
+
+  private static Batch withOrderKeys(Batch rows, List<SqlType> types, List<SortKey> keys) {
+    var columns = new ArrayList<>(rows.columns());
+    for (SortKey key : keys) {
+      TypeKind kind = types.get(key.column()).kind();
+      if (kind.isNested() && rows.column(key.column()) instanceof BytesVector values) {
+        columns.set(key.column(), values.keys(kind, 0, rows.rowCount()));
+      }
+    }
+    return new Batch(rows.rowCount(), columns);
   }
 
   /// The row numbers in sorted order. Equal rows keep theirs.

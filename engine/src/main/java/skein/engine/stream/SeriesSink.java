@@ -1,35 +1,31 @@
 package skein.engine.stream;
 
 import java.io.Writer;
-import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import skein.core.error.SqlError;
-import skein.core.error.SqlState;
+import skein.core.plan.Generators;
 import skein.core.plan.PlanNode;
-import skein.core.type.TypeKind;
-import skein.core.value.Int128;
-import skein.core.value.Interval;
+import skein.core.type.SqlType;
 import skein.engine.kernel.Projection;
 import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.QueryContext;
 import skein.engine.pipeline.Turns;
-import skein.engine.time.Timestamps;
 import skein.engine.vector.Batch;
 import skein.engine.vector.BatchBuffer;
-import skein.engine.vector.FixedVector;
 import skein.engine.vector.Rows;
+import skein.engine.vector.VectorBuilder;
 
-/// Passes on each row once for each value of its `generate_series`.
+/// Passes on each row once for each row of its set-returning functions.
 public final class SeriesSink implements BatchSink {
-  private final Projection bounds;
-  private final TypeKind kind;
+  private final Generators generators;
+  private final Projection arguments;
   private final BatchSink sink;
   private final QueryContext context;
 
   public SeriesSink(PlanNode.Series series, BatchSink sink, QueryContext context) {
-    this.bounds = new Projection(List.of(series.start(), series.stop(), series.step()), context);
-    this.kind = series.start().type().kind();
+    this.generators = series.generators();
+    this.arguments = new Projection(series.arguments(), context);
     this.sink = sink;
     this.context = context;
   }
@@ -40,68 +36,80 @@ public final class SeriesSink implements BatchSink {
   }
 
   private final class Expander extends Relay {
-    private final Projection.Projector projector = bounds.open();
+    private final Projection.Projector projector = arguments.open();
     private final BatchBuffer buffer = new BatchBuffer();
-    private final ZoneId zone = context.settings().zone();
+    private final SetCursor[] cursors = SetCursor.of(generators, context.settings().zone());
+    private final List<SqlType> types = generators.types();
     private final int[] rows = new int[context.settings().batchRows()];
-    private final long[] values = new long[rows.length];
+    private final VectorBuilder[] columns = new VectorBuilder[types.size()];
     private int count;
 
     Expander() {
       super(sink);
+      startColumns(1);
     }
 
     @Override
     public boolean accept(Batch batch) {
-      Batch arguments = projector.project(batch);
+      Batch values = projector.project(batch);
       for (int row = 0; row < batch.rowCount(); row++) {
-        if (arguments.column(0).get(row) instanceof Int128 start
-            && arguments.column(1).get(row) instanceof Int128 stop
-            && arguments.column(2).get(row) instanceof Int128 step
-            && !expand(batch, row, start.low(), stop.low(), step)) {
+        for (SetCursor cursor : cursors) {
+          cursor.start(values, row);
+        }
+        if (!expand(batch, row)) {
           return false;
         }
       }
       return count == 0 || flush(batch);
     }
 
-    private boolean expand(Batch batch, int row, long start, long stop, Int128 step) {
-      int direction = (kind.isInteger() ? step : Interval.of(step).span()).compareTo(Int128.of(0));
-      if (direction == 0) {
-        throw SqlError.of(SqlState.INVALID_PARAMETER_VALUE, "step size cannot equal zero");
-      }
-      long value = start;
-      while (direction > 0 ? value <= stop : value >= stop) {
-        rows[count] = row;
-        values[count++] = value;
+    private boolean expand(Batch batch, int row) {
+      long made = 0;
+      while (true) {
+        int room = rows.length - count;
+        int added = 0;
+        for (SetCursor cursor : cursors) {
+          added = Math.max(added, cursor.appendTo(columns, room));
+        }
+        for (int index = 0; generators.hasOrdinality() && index < added; index++) {
+          columns[columns.length - 1].appendLong(made + index + 1);
+        }
+        made += added;
+        repeat(row, made == 0 && generators.keepsEmpty() ? 1 : added);
         if (count == rows.length && !flush(batch)) {
           return false;
         }
-        long next = advance(value, step);
-        if (kind.isInteger() && (next < value) == (direction > 0)) {
-          // The step wrapped around the end of bigint.
-          break;
+        if (added < room) {
+          return true;
         }
-        value = next;
       }
-      return true;
     }
 
-    private long advance(long value, Int128 step) {
-      return switch (kind) {
-        case TIMESTAMP -> Timestamps.add(value, Interval.of(step));
-        case TIMESTAMPTZ -> Timestamps.add(value, Interval.of(step), zone);
-        default -> value + step.low();
-      };
+    /// Completes so many rows, with NULLs in the columns that are behind.
+    private void repeat(int row, int times) {
+      Arrays.fill(rows, count, count + times, row);
+      count += times;
+      for (VectorBuilder column : columns) {
+        while (column.size() < count) {
+          column.appendNull();
+        }
+      }
     }
 
     private boolean flush(Batch batch) {
       Turns.giveWay(context.cancellation());
-      var columns = new ArrayList<>(buffer.pick(batch, Rows.of(rows, count)).columns());
-      columns.add(FixedVector.of(values));
-      var expanded = new Batch(count, columns);
+      var vectors = new ArrayList<>(buffer.pick(batch, Rows.of(rows, count)).columns());
+      for (VectorBuilder column : columns) {
+        vectors.add(column.build());
+      }
+      var expanded = new Batch(count, vectors);
+      startColumns(count);
       count = 0;
       return downstream.accept(expanded);
+    }
+
+    private void startColumns(int expectedRows) {
+      Arrays.setAll(columns, index -> new VectorBuilder(types.get(index), expectedRows));
     }
   }
 }

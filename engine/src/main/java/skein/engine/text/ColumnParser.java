@@ -1,7 +1,6 @@
 package skein.engine.text;
 
 import java.time.ZoneId;
-import java.util.UUID;
 import skein.core.type.SqlType;
 import skein.core.value.Bytes;
 import skein.engine.vector.VectorBuilder;
@@ -34,9 +33,9 @@ public final class ColumnParser {
           out.appendLong(plain);
         }
       }
-      case BYTEA, UUID, INTERVAL ->
-          out.append(ValueText.parse(type, new Bytes(data, start, end), zone));
-      default -> out.appendLong(ValueText.parseLong(type, data, start, end, zone));
+      case BOOLEAN, SMALLINT, INTEGER, BIGINT, REAL, DOUBLE, DATE, TIME, TIMESTAMP, TIMESTAMPTZ ->
+          out.appendLong(ValueText.parseLong(type, data, start, end, zone));
+      default -> out.append(ValueText.parse(type, new Bytes(data, start, end), zone));
     }
   }
 }

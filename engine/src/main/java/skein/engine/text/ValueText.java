@@ -8,6 +8,8 @@ import skein.core.value.Bytes;
 import skein.core.value.Datum;
 import skein.core.value.Int128;
 import skein.core.value.Interval;
+import skein.core.value.PackedList;
+import skein.engine.json.JsonForm;
 import skein.engine.time.DateUnit;
 import skein.engine.time.Timestamps;
 
@@ -32,8 +34,19 @@ public final class ValueText {
       case UUID -> BinaryText.parseUuid(text);
       case NUMERIC -> NumericText.parse(type, data, text.start(), text.end());
       case INTERVAL -> IntervalText.parse(text, DateUnit.SECOND).toBits();
-      default -> Datum.of(parseLong(type, data, text.start(), text.end(), zone));
+      case JSON, JSONB -> {
+        Utf8.check(data, text.start(), text.end());
+        yield JsonForm.of(type).parse(text);
+      }
+      default ->
+          type.kind().isArray()
+              ? parseArray(type.element(), text, zone)
+              : Datum.of(parseLong(type, data, text.start(), text.end(), zone));
     };
+  }
+
+  private static Bytes parseArray(SqlType elementType, Bytes text, ZoneId zone) {
+    return ArrayText.parse(text, element -> parse(elementType, element, zone));
   }
 
   /// Parses a literal such as `INTERVAL '90' DAY`.
@@ -58,8 +71,7 @@ public final class ValueText {
               DateTimeText.parseTimestamp(
                   data, start, end, kind == TypeKind.TIMESTAMP ? null : zone),
               type);
-      case NUMERIC, INTERVAL, CHAR, VARCHAR, TEXT, BYTEA, UUID ->
-          throw new IllegalArgumentException(type + " is not held in 64 bits");
+      default -> throw new IllegalArgumentException(type + " is not held in 64 bits");
     };
   }
 
@@ -76,7 +88,7 @@ public final class ValueText {
       case SMALLINT, INTEGER, BIGINT -> Long.toString(value.asLong());
       case REAL, DOUBLE -> FloatText.format(type.kind(), value.asDouble());
       case NUMERIC -> NumericText.format(type, (Int128) value);
-      case CHAR, VARCHAR, TEXT -> CharacterTypes.padded(type, (Bytes) value).toString();
+
       case BYTEA -> "\\x" + BinaryText.encodeHex((Bytes) value);
       case UUID -> BinaryText.formatUuid((Bytes) value);
       case DATE -> DateTimeText.formatDate(value.asLong());
@@ -84,6 +96,23 @@ public final class ValueText {
       case TIMESTAMP -> DateTimeText.formatTimestamp(value.asLong(), null);
       case TIMESTAMPTZ -> DateTimeText.formatTimestamp(value.asLong(), zone);
       case INTERVAL -> IntervalText.format(Interval.of((Int128) value));
+      default -> formatBytes(type, value, zone).toString();
+    };
+  }
+
+  /// What [#format] gives, as UTF-8.
+  public static Bytes formatBytes(SqlType type, Datum value, ZoneId zone) {
+    if (type.kind().isArray()) {
+      SqlType elementType = type.element();
+      return ArrayText.format(
+          elementType.kind(),
+          PackedList.of((Bytes) value),
+          element -> formatBytes(elementType, element, zone));
+    }
+    return switch (type.kind()) {
+      case CHAR, VARCHAR, TEXT -> CharacterTypes.padded(type, (Bytes) value);
+      case JSON, JSONB -> JsonForm.of(type).print((Bytes) value);
+      default -> Bytes.of(format(type, value, zone));
     };
   }
 }

@@ -10,6 +10,7 @@ import skein.core.type.SqlType;
 import skein.core.value.Bytes;
 import skein.core.value.Datum;
 import skein.core.value.Int128;
+import skein.core.value.PackedList;
 
 /// Collects copies of values into one growing vector.
 public final class VectorBuilder {
@@ -68,6 +69,22 @@ public final class VectorBuilder {
       case null -> appendNull();
       case Int128(long high, long low) -> appendWide(high, low);
       case Bytes(byte[] data, int start, int end) -> appendBytes(data, start, end);
+    }
+  }
+
+  /// Appends `count` entries of `list`: the one at `first`, and those that follow it at intervals
+  /// of `step`.
+  public void append(PackedList list, int first, int count, int step) {
+    for (int i = 0, index = first; i < count; i++, index += step) {
+      if (list.isNull(index)) {
+        appendNull();
+      } else if (pool == null) {
+        Int128 value = list.integer(index);
+        appendWide(value.high(), value.low());
+      } else {
+        Bytes value = list.bytes(index);
+        appendBytes(value.data(), value.start(), value.end());
+      }
     }
   }
 

@@ -14,6 +14,7 @@ import java.time.Period;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -95,7 +96,9 @@ class ArrowBatchesTest {
 
   @Test
   void aResultCanBeUploadedAgain() throws IOException {
-    List<SqlType> types = TYPES.stream().filter(type -> type.kind() != TypeKind.UUID).toList();
+    Set<TypeKind> sentAsText = Set.of(TypeKind.UUID, TypeKind.JSONB);
+    List<SqlType> types =
+        TYPES.stream().filter(type -> !sentAsText.contains(type.kind().element())).toList();
     checkRoundTrip(
         types,
         resultSchema(types),
@@ -310,7 +313,8 @@ class ArrowBatchesTest {
     Batch batch = Batch.ofRows(types, rows);
     for (Vector column : batch.columns()) {
       for (int row = 0; column instanceof BytesVector bytes && row < rowCount; row += 3) {
-        bytes.entries()[row] = random.nextInt(rowCount);
+        int other = random.nextInt(rowCount);
+        bytes.entries()[row] = bytes.entries()[bytes.isNull(other) ? row : other];
       }
     }
     return batch;

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.core.plan.Expr;
+import skein.core.plan.Generators;
 import skein.core.plan.PlanNode;
 import skein.core.type.SqlType;
 import skein.core.value.Datum;
@@ -62,8 +63,7 @@ class StoppingTest {
     Function<Long, Expr> constant = value -> new Expr.Constant(Datum.of(value), SqlType.BIGINT);
     return new PlanNode.Series(
         new PlanNode.Values(List.of(), List.of(List.of())),
-        constant.apply(start),
-        constant.apply(stop),
-        constant.apply(step));
+        Generators.of(new Generators.Range(SqlType.BIGINT)),
+        List.of(constant.apply(start), constant.apply(stop), constant.apply(step)));
   }
 }

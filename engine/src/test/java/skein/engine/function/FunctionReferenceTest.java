@@ -13,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import skein.core.type.TypeKind;
 
@@ -40,6 +39,13 @@ class FunctionReferenceTest {
           Map.entry(DateConstructors.class, "Making dates and times"),
           Map.entry(BucketFunctions.class, "Time buckets"),
           Map.entry(FormatFunctions.class, "Formatting"),
+          Map.entry(ArrayFunctions.class, "Arrays"),
+          Map.entry(ArraySearches.class, "Searching arrays"),
+          Map.entry(SplitFunctions.class, "Splitting and joining text"),
+          Map.entry(JsonFunctions.class, "Reading json and jsonb"),
+          Map.entry(JsonbFunctions.class, "Testing and changing jsonb"),
+          Map.entry(JsonBuilders.class, "Making json and jsonb"),
+          Map.entry(JsonPathFunctions.class, "JSON paths"),
           Map.entry(SequenceFunctions.class, "Sequences"),
           Map.entry(GeneralFunctions.class, "Others"));
 
@@ -74,6 +80,7 @@ class FunctionReferenceTest {
                     .append(
                         overloads.stream()
                             .map(FunctionReferenceTest::signature)
+                            .distinct()
                             .collect(Collectors.joining("<br>")))
                     .append(" | ")
                     .append(doc)
@@ -84,7 +91,8 @@ class FunctionReferenceTest {
   }
 
   private static String signature(Overload overload) {
-    List<String> parameters = overload.parameters().stream().map(Declarations::typeName).toList();
+    Signature signature = requireNonNull(overload.signature());
+    List<String> parameters = signature.parameters();
     String call =
         switch (overload.notation()) {
           case PREFIX -> overload.name() + " " + parameters.getFirst();
@@ -95,7 +103,7 @@ class FunctionReferenceTest {
                   + String.join(", ", withNames(overload, parameters))
                   + (overload.isVariadic() ? "...)" : ")");
         };
-    return "`" + call.replace("|", "\\|") + "` → " + Declarations.typeName(overload.result());
+    return "`" + call.replace("|", "\\|") + "` → " + signature.result();
   }
 
   private static List<String> withNames(Overload overload, List<String> types) {
@@ -113,12 +121,12 @@ class FunctionReferenceTest {
     var text =
         new StringBuilder(
             "\n### Casts\n\n| From | In any expression | When stored in a column | Only when written |\n|---|---|---|---|\n");
-    for (TypeKind source : TypeKind.values()) {
+    for (TypeKind source : TypeKind.SCALARS) {
       text.append("| ").append(Declarations.typeName(source));
       for (CastContext context : CastContext.values()) {
         text.append(" | ")
             .append(
-                Stream.of(TypeKind.values())
+                TypeKind.SCALARS.stream()
                     .filter(
                         target ->
                             target != source

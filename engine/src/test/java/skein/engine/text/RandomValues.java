@@ -1,6 +1,8 @@
 package skein.engine.text;
 
+import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.List;
 import java.util.Random;
 import java.util.UUID;
 import skein.core.type.SqlType;
@@ -8,7 +10,11 @@ import skein.core.value.Bytes;
 import skein.core.value.Datum;
 import skein.core.value.Int128;
 import skein.core.value.Interval;
+import skein.core.value.JsonType;
+import skein.core.value.Jsonb;
+import skein.core.value.ListBuilder;
 import skein.engine.decimal.Decimals;
+import skein.engine.json.JsonPrinter;
 import skein.engine.time.Dates;
 import skein.engine.time.Timestamps;
 
@@ -49,6 +55,38 @@ public final class RandomValues {
                   (int) signed(random, Integer.SIZE),
                   signed(random, 54))
               .toBits();
+      case JSON -> JsonPrinter.pretty(jsonb(random, 3));
+      case JSONB -> jsonb(random, 3);
+      default -> {
+        var elements = new ListBuilder();
+        for (int count = random.nextInt(5); count > 0; count--) {
+          elements.add(random.nextInt(6) == 0 ? null : next(type.element(), random));
+        }
+        yield elements.build();
+      }
+    };
+  }
+
+  /// A value with at most `depth` levels of containers.
+  public static Bytes jsonb(Random random, int depth) {
+    JsonType type = List.of(JsonType.values()).get(random.nextInt(depth == 0 ? 4 : 6));
+    return switch (type) {
+      case NULL -> Jsonb.NULL;
+      case STRING ->
+          Jsonb.scalar(
+              type, Bytes.of(text(random, 4) + (random.nextInt(4) == 0 ? "\"\n\u0001" : "")));
+      case NUMBER -> Jsonb.of(BigDecimal.valueOf(signed(random, 12), random.nextInt(-1, 3)));
+      case BOOLEAN -> Jsonb.of(random.nextBoolean());
+      case ARRAY, OBJECT -> {
+        var children = new ListBuilder();
+        for (int count = random.nextInt(4); count > 0; count--) {
+          if (type == JsonType.OBJECT) {
+            children.add(Bytes.of(text(random, 2)));
+          }
+          children.add(jsonb(random, depth - 1));
+        }
+        yield Jsonb.container(type, children);
+      }
     };
   }
 

@@ -31,10 +31,10 @@ final class FieldParser {
     this.nullText = options.nullText().getBytes(UTF_8);
     this.unquotedCanBeNull = !options.forceNotNull().contains(column.name());
     // Programs that quote every field write NULL as "", which can be a value of only these types.
-    boolean hasEmptyValue = kind.isText() || kind == TypeKind.BYTEA;
+
     this.quotedCanBeNull =
         options.forceNull().contains(column.name())
-            || (nullText.length == 0 && !hasEmptyValue && unquotedCanBeNull);
+            || (nullText.length == 0 && !kind.hasEmptyValue() && unquotedCanBeNull);
     this.dates = DateSpelling.appliesTo(kind) ? new DateSpelling(options.dateOrder()) : null;
     this.numbers =
         decimalSeparator != null && NumberSpelling.appliesTo(kind)

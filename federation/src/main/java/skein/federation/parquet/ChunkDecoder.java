@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.zip.CRC32;
 import org.apache.parquet.column.ColumnDescriptor;
@@ -16,6 +17,7 @@ import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Column;
+import skein.core.type.SqlType;
 import skein.engine.vector.Vector;
 
 /// Turns the pages that [ColumnEncoder] made back into a vector. A dictionary of text becomes the
@@ -24,13 +26,22 @@ final class ChunkDecoder {
   private final PlainValues values;
   private final int rowCount;
 
-  /// For each row, the number of its value in [#values].
-  private final int[] numbers;
+  private final boolean isList;
+
+  /// For each slot, the number of its value in [#values]. Except in a list, a slot is a row.
+  private int[] numbers;
+
+  /// The levels of a list's slots.
+  private int[] repetitions = {};
+
+  private int[] definitions = {};
 
   private boolean @Nullable [] nulls;
   private int rowsRead;
+  private int slotsRead;
 
-  private ChunkDecoder(PlainValues values, int rowCount) {
+  private ChunkDecoder(PlainValues values, int rowCount, boolean isList) {
+    this.isList = isList;
     this.values = values;
     this.rowCount = rowCount;
     this.numbers = new int[rowCount + HybridRuns.SLACK];
@@ -39,13 +50,21 @@ final class ChunkDecoder {
   /// @param extent the column's chunks, on the heap
   /// @throws IOException if a page is damaged
   static Vector decode(Column column, ByteBuffer extent, int rowCount) throws IOException {
+    SqlType type = column.type();
     var leaves = new ArrayList<Vector>();
+    var decoders = new ArrayList<ChunkDecoder>();
     for (ColumnDescriptor leaf : ParquetTypes.schema(List.of(column)).getColumns()) {
       PlainValues values =
-          PlainValues.of(column.type(), leaf.getPrimitiveType().getPrimitiveTypeName());
-      leaves.add(new ChunkDecoder(values, rowCount).readChunk(extent));
+          PlainValues.of(type.element(), leaf.getPrimitiveType().getPrimitiveTypeName());
+      decoders.add(new ChunkDecoder(values, rowCount, type.kind().isArray()));
+      leaves.add(decoders.getLast().readChunk(extent));
     }
-    return ParquetTypes.fromLeaves(column.type(), leaves, rowCount);
+    ChunkDecoder first = decoders.getFirst();
+    Vector slots = ParquetTypes.fromLeaves(type.element(), leaves, first.slotsRead);
+    return first.isList
+        ? new ListSlots(first.slotsRead, first.repetitions, first.definitions, slots)
+            .toArrays(type, rowCount)
+        : slots;
   }
 
   private Vector readChunk(ByteBuffer in) throws IOException {
@@ -62,7 +81,7 @@ final class ChunkDecoder {
         default -> throw new IOException("unexpected page of type " + header.getType());
       }
     }
-    return values.select(numbers, rowCount, nulls);
+    return values.select(numbers, slotsRead, nulls);
   }
 
   private static ByteBuffer decompress(PageHeader header, ByteBuffer in) throws IOException {
@@ -82,9 +101,9 @@ final class ChunkDecoder {
   }
 
   private void readRows(DataPageHeader header, ByteBuffer page) throws IOException {
-    int from = rowsRead;
+    int from = slotsRead;
     int to = from + header.getNum_values();
-    int presentEnd = to - readNulls(page, from, to);
+    int presentEnd = to - (isList ? readListLevels(page, from, to) : readNulls(page, from, to));
     switch (requireNonNull(header.getEncoding())) {
       case PLAIN -> {
         int shift = values.size() - from;
@@ -100,15 +119,46 @@ final class ChunkDecoder {
     if (presentEnd < to) {
       spread(requireNonNull(nulls), presentEnd, to);
     }
-    rowsRead = to;
+    slotsRead = to;
+  }
+
+  /// Reads the levels of a list's page, which holds whole rows, and returns its number of slots
+  /// without a value.
+  private int readListLevels(ByteBuffer page, int from, int to) {
+    int needed = to + HybridRuns.SLACK;
+    if (repetitions.length < needed) {
+      int length = Math.max(needed, 2 * repetitions.length);
+      numbers = Arrays.copyOf(numbers, length);
+      repetitions = Arrays.copyOf(repetitions, length);
+      definitions = Arrays.copyOf(definitions, length);
+      nulls = nulls == null ? null : Arrays.copyOf(nulls, length);
+    }
+    readLevels(page, 1, repetitions, from, to);
+    readLevels(page, 2, definitions, from, to);
+    int absent = 0;
+    for (int slot = from; slot < to; slot++) {
+      rowsRead += 1 - repetitions[slot];
+      if (definitions[slot] < ListSlots.PRESENT) {
+        nulls = nulls == null ? new boolean[numbers.length] : nulls;
+        nulls[slot] = true;
+        absent++;
+      }
+    }
+    return absent;
+  }
+
+  private static void readLevels(ByteBuffer page, int bitWidth, int[] levels, int from, int to) {
+    int length = page.getInt();
+    int end = page.position() + length;
+    HybridRuns.decode(page, bitWidth, levels, from, to);
+    page.position(end);
   }
 
   /// Reads a page's definition levels, and returns its number of NULLs.
   private int readNulls(ByteBuffer page, int from, int to) {
-    int end = page.getInt() + Integer.BYTES;
     int[] levels = numbers; // These rows have no numbers yet.
-    HybridRuns.decode(page, 1, levels, from, to);
-    page.position(end);
+    readLevels(page, 1, levels, from, to);
+    rowsRead = to;
     int present = 0;
     for (int row = from; row < to; row++) {
       present += levels[row];

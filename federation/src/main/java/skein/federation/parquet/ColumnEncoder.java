@@ -19,6 +19,7 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import skein.core.catalog.Column;
 import skein.core.catalog.Compression;
+import skein.core.type.SqlType;
 import skein.core.value.Bytes;
 import skein.core.value.Int128;
 import skein.engine.block.RowGroup;
@@ -39,8 +40,8 @@ final class ColumnEncoder {
           .withPageWriteChecksumEnabled(true)
           .build();
 
-  /// No value repeats, and only the column itself can be missing.
-  private static final int REPETITION = 0;
+  /// The levels of a column that is no list.
+  private static final int FIRST = 0;
 
   private static final int ABSENT = 0;
   private static final int PRESENT = 1;
@@ -60,18 +61,45 @@ final class ColumnEncoder {
             .withPageWriteChecksumEnabled(true)
             .build();
     try (ColumnWriteStore store = PROPERTIES.newColumnWriteStore(schema, pages)) {
-      List<Vector> values = ParquetTypes.toLeaves(column.type(), vector, rowCount);
-      var leaves = new Leaf[values.size()];
-      Arrays.setAll(
-          leaves, index -> Leaf.of(store, schema.getColumns().get(index), values.get(index)));
-      for (int row = 0; row < rowCount; row++) {
-        for (Leaf leaf : leaves) {
-          leaf.write(row);
-        }
-        store.endRecord();
+      SqlType type = column.type();
+      if (type.kind().isArray()) {
+        ListSlots slots = ListSlots.of(type, (BytesVector) vector, rowCount);
+        writeLists(
+            store, leaves(store, schema, type.element(), slots.elements(), slots.count()), slots);
+      } else {
+        writeRows(store, leaves(store, schema, type, vector, rowCount), rowCount);
       }
     }
     return pages;
+  }
+
+  private static Leaf[] leaves(
+      ColumnWriteStore store, MessageType schema, SqlType type, Vector vector, int count) {
+    List<Vector> values = ParquetTypes.toLeaves(type, vector, count);
+    var leaves = new Leaf[values.size()];
+    Arrays.setAll(
+        leaves, index -> Leaf.of(store, schema.getColumns().get(index), values.get(index)));
+    return leaves;
+  }
+
+  private static void writeRows(ColumnWriteStore store, Leaf[] leaves, int rowCount) {
+    for (int row = 0; row < rowCount; row++) {
+      for (Leaf leaf : leaves) {
+        leaf.write(row, FIRST, leaf.values().isNull(row) ? ABSENT : PRESENT);
+      }
+      store.endRecord();
+    }
+  }
+
+  private static void writeLists(ColumnWriteStore store, Leaf[] leaves, ListSlots slots) {
+    for (int slot = 0; slot < slots.count(); slot++) {
+      for (Leaf leaf : leaves) {
+        leaf.write(slot, slots.repetitions()[slot], slots.definitions()[slot]);
+      }
+      if (slots.endsRow(slot)) {
+        store.endRecord();
+      }
+    }
   }
 
   private record Leaf(ColumnWriter out, PrimitiveTypeName physical, Vector values) {
@@ -80,33 +108,33 @@ final class ColumnEncoder {
           store.getColumnWriter(leaf), leaf.getPrimitiveType().getPrimitiveTypeName(), values);
     }
 
-    void write(int row) {
+    void write(int row, int repetition, int definition) {
       if (values.isNull(row)) {
-        out.writeNull(REPETITION, ABSENT);
+        out.writeNull(repetition, definition);
       } else if (values instanceof BytesVector strings) {
         Bytes value = strings.bytes(row);
         out.write(
             Binary.fromConstantByteArray(value.data(), value.start(), value.length()),
-            REPETITION,
-            PRESENT);
+            repetition,
+            definition);
       } else {
-        write(((FixedVector) values).wide(row));
+        write(((FixedVector) values).wide(row), repetition, definition);
       }
     }
 
-    private void write(Int128 value) {
+    private void write(Int128 value, int repetition, int definition) {
       switch (physical) {
-        case BOOLEAN -> out.write(value.asBoolean(), REPETITION, PRESENT);
-        case INT32 -> out.write(Math.toIntExact(value.longValueExact()), REPETITION, PRESENT);
-        case INT64 -> out.write(value.longValueExact(), REPETITION, PRESENT);
-        case FLOAT -> out.write((float) value.asDouble(), REPETITION, PRESENT);
-        case DOUBLE -> out.write(value.asDouble(), REPETITION, PRESENT);
+        case BOOLEAN -> out.write(value.asBoolean(), repetition, definition);
+        case INT32 -> out.write(Math.toIntExact(value.longValueExact()), repetition, definition);
+        case INT64 -> out.write(value.longValueExact(), repetition, definition);
+        case FLOAT -> out.write((float) value.asDouble(), repetition, definition);
+        case DOUBLE -> out.write(value.asDouble(), repetition, definition);
         case FIXED_LEN_BYTE_ARRAY -> {
           ByteBuffer bytes =
               ByteBuffer.allocate(ParquetTypes.FIXED_BYTES)
                   .putLong(value.high())
                   .putLong(value.low());
-          out.write(Binary.fromConstantByteArray(bytes.array()), REPETITION, PRESENT);
+          out.write(Binary.fromConstantByteArray(bytes.array()), repetition, definition);
         }
         case BINARY, INT96 ->
             throw new IllegalStateException("no number is written as " + physical);

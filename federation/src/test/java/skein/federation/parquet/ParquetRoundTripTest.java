@@ -21,7 +21,9 @@ import skein.core.value.Bytes;
 import skein.core.value.Datum;
 import skein.core.value.Int128;
 import skein.core.value.Interval;
+import skein.core.value.ListBuilder;
 import skein.engine.block.RowGroup;
+import skein.engine.json.JsonForm;
 import skein.engine.vector.Batch;
 import skein.engine.vector.BytesVector;
 import skein.engine.vector.FixedVector;
@@ -225,6 +227,16 @@ class ParquetRoundTripTest {
         yield Bytes.of(bytes);
       }
       case INTERVAL -> new Interval(random.nextInt(), random.nextInt(), random.nextLong()).toBits();
+      case JSON, JSONB ->
+          JsonForm.of(type)
+              .parse(Bytes.of("{\"é\": [1.50, null, %d]}".formatted(random.nextInt(50))));
+      default -> {
+        var elements = new ListBuilder();
+        for (int count = random.nextInt(4); count > 0; count--) {
+          elements.add(random.nextInt(5) == 0 ? null : randomValue(type.element(), random));
+        }
+        yield elements.build();
+      }
     };
   }
 }

@@ -62,7 +62,7 @@ final class Schemas {
       metadata.putAll(origin.isAutoIncrement(isNumbered(column)).build().getMetadataMap());
       metadata.putAll(remarks(relation, column.name()));
       var type = new FieldType(plain.isNullable(), plain.getType(), null, metadata);
-      fields.add(new Field(column.name(), type, null));
+      fields.add(new Field(column.name(), type, plain.getChildren()));
     }
     return new Schema(fields, remarks(relation, ""));
   }

@@ -32,7 +32,7 @@ tokens {
     DEFERRABLE, EXCLUSIVE, FREEZE, ISOLATION, LEVEL, LOCK, LOCKED, MATCHED, MODE_, NOTHING,
     NOWAIT, READ, RELEASE, REPEATABLE, ROLLBACK, SAVEPOINT, SERIALIZABLE, SHARE, SKIP_, SOURCE,
     START, SYSTEM, TARGET, TRANSACTION, UNCOMMITTED, VACUUM, VALUE, WORK, WRITE, DO,
-    CURRENT, EXCLUDE, FOLLOWING, GROUPS, NORMALIZED, OTHERS, PRECEDING, RANGE, UNBOUNDED,
+    CURRENT, EXCLUDE, FOLLOWING, GROUPS, NORMALIZED, ORDINALITY, OTHERS, PRECEDING, RANGE, UNBOUNDED,
     VARYING, VERBOSE, VIEW, WHEN, WHERE, WINDOW, WITH, WITHIN, WITHOUT, YEAR, ZONE
 }
 
@@ -105,7 +105,7 @@ onConflict
 
 setClause: SET setItem (',' setItem)*;
 
-setItem: (qualifiedName ('[' {refuse("a subscript");})? | names) '=' expression;
+setItem: (qualifiedName arrayIndex* | names) '=' expression;
 
 rowFilter: WHERE expression (OF {refuse("WHERE CURRENT OF");})?;
 
@@ -190,12 +190,16 @@ fromPrimary
     : (ONLY {refuse("ONLY");})? qualifiedName alias?
       (TABLESAMPLE {refuse("TABLESAMPLE");})?                                 # namedTable
     | LATERAL? subquery alias?                                                # derivedTable
-    | LATERAL? functionName '(' arguments? ')' ordinality? alias?             # functionTable
-    | ROWS FROM {refuse("ROWS FROM");}                                        # functionTables
+    | LATERAL? (tableCall | ROWS FROM '(' tableCall (',' tableCall)* ')')
+      (WITH ORDINALITY)? (alias | recordAlias)?                               # functionTable
     | '(' fromItem ')' alias?                                                 # nestedJoin
     ;
 
-ordinality: WITH IDENTIFIER {refuseIfAmong("ORDINALITY");};
+tableCall: functionName ('(' arguments? ')' | soleSubquery);
+
+recordAlias: (AS | AS? identifier) '(' recordField (',' recordField)* ')';
+
+recordField: identifier type;
 
 alias: AS? identifier names?;
 
@@ -218,13 +222,13 @@ expression
 
 comparator: '=' | '<>' | '!=' | '<' | '<=' | '>' | '>=';
 
-quantified: (ANY | SOME | ALL) (subquery | '(' {refuse("an array");});
+quantified: (ANY | SOME | ALL) (subquery | '(' expression ')');
 
 predicate
     : NOT? BETWEEN (SYMMETRIC | ASYMMETRIC)? low=operand AND high=operand     # between
     | NOT? IN (subquery | '(' expressions ')')                                # in
     | NOT? (LIKE | ILIKE | SIMILAR TO)
-      (pattern=operand (ESCAPE escape=operand)? | (ANY | SOME | ALL) {refuse("a list of patterns");})  # like
+      (pattern=operand (ESCAPE escape=operand)? | quantified)                 # like
     | OVERLAPS operand                                                        # overlaps
     ;
 
@@ -235,7 +239,7 @@ operand
     | PARAMETER                                                               # parameter
     | scalarType string intervalFields?                                       # typedLiteral
     | qualifiedName                                                           # column
-    | qualifiedName '.' STAR {refuse("a whole row as a value");}              # wholeRow
+    | qualifiedName '.' STAR                                                  # wholeRow
     | functionName ('(' (STAR | quantifier? arguments orderBy?)? ')' | soleSubquery)
       callSuffix                                                              # call
     | '(' expressions ')' ('.' {refuse("a field of a row");})?                # parenthesized
@@ -254,8 +258,9 @@ operand
     | name=(CURRENT_DATE | CURRENT_TIME | CURRENT_TIMESTAMP | LOCALTIME | LOCALTIMESTAMP
       | CURRENT_USER | CURRENT_ROLE | SESSION_USER | USER | CURRENT_CATALOG | CURRENT_SCHEMA)
       ('(' INTEGER? ')')?                                                     # sessionValue
-    | (ARRAY {refuse("an array");} | BITS {refuse("a bit string");})          # otherValue
-    | operand '[' {refuse("a subscript");}                                    # subscript
+    | ARRAY '[' (expressions | '[' {refuse("an array of more than one dimension");})? ']'  # array
+    | (ARRAY OPEN_QUERY {refuse("an array of a query");} | BITS {refuse("a bit string");})  # otherValue
+    | operand arrayIndex                                                      # subscript
     | operand '::' type                                                       # postfixCast
     | operator=('+' | '-') operand                                            # prefix
     | operand COLLATE qualifiedName                                           # collate
@@ -265,8 +270,11 @@ operand
     | operand operator=('+' | '-') operand                                    # infix
     | operator=OPERATOR operand                                               # prefix
     | operand operator=OPERATOR operand                                       # infix
+    | operand operator=OPERATOR quantified                                    # quantifiedInfix
     | operand OTHER_OPERATOR {refuse("the operator " + previousWord());}      # otherInfix
     ;
+
+arrayIndex: '[' low=expression? (colon=':' high=expression?)? ']';
 
 // A list whose only entry is a scalar subquery. It looks like a query in two pairs of parentheses.
 soleSubquery: OPEN_QUERY subquery ')';
@@ -305,7 +313,9 @@ substringRange
     | SIMILAR pattern=operand ESCAPE escape=operand
     ;
 
-type: scalarType intervalFields? (('[' | ARRAY) {refuse("an array");})?;
+type: scalarType intervalFields? arrayBounds?;
+
+arrayBounds: ('[' INTEGER? ']')+ | ARRAY ('[' INTEGER ']')?;
 
 scalarType
     : (identifier '.')? identifier (PRECISION | VARYING)?
@@ -375,7 +385,8 @@ freeWord
     | NULLS | OF | OVERRIDING | OWNER | RANDOMLY | RECURSIVE | REPLACE | REPLICATED | RESET | RESTRICT
     | ROWS | SCHEMA | SEARCH | SESSION | SET | SETS | SHOW | SUBPARTITION | TABLESPACE | TIES | TIME
     | UNKNOWN | UPDATE | VIEW | ZONE | definitionWord | routineWord
-    | CURRENT | EXCLUDE | FOLLOWING | GROUPS | NORMALIZED | OTHERS | PRECEDING | RANGE | UNBOUNDED
+    | CURRENT | EXCLUDE | FOLLOWING | GROUPS | NORMALIZED | ORDINALITY | OTHERS | PRECEDING | RANGE
+    | UNBOUNDED
     | ABORT | ACCESS | BEGIN | CHAIN | CHARACTERISTICS | CHECKPOINT | CLUSTER | COMMIT | COMMITTED
     | CONFLICT | DEFERRABLE | EXCLUSIVE | FREEZE | ISOLATION | LEVEL | LOCK | LOCKED | MATCHED
     | MODE_ | NOTHING | NOWAIT | READ | RELEASE | REPEATABLE | ROLLBACK | SAVEPOINT | SERIALIZABLE
@@ -413,10 +424,13 @@ DOT: '.';
 STAR: '*';
 SEMICOLON: ';';
 
-OPERATOR: '||' | '|' | '&' | '#' | '<<' | '>>' | '@' | '|/' | '||/' | '^@' | '!'? '~' '~'? '*'?;
+// `QuestionMarks` adds `?`, `?|` and `?&`.
+OPERATOR
+    : '||' | '|' | '&' | '#' | '<<' | '>>' | '@' | '|/' | '||/' | '^@' | '!'? '~' '~'? '*'?
+    | '->' | '->>' | '#>' | '#>>' | '#-' | '@>' | '<@' | '&&' | '@@' | '@?'
+    ;
 
-// Those of arrays, JSON and text search.
-OTHER_OPERATOR: '->' | '->>' | '#>' | '#>>' | '@>' | '<@' | '&&' | '@@' | '<->';
+OTHER_OPERATOR: '<->';
 
 INTEGER: DIGITS | '0x' ('_'? [0-9a-f])+ | '0o' ('_'? [0-7])+ | '0b' ('_'? [01])+;
 DECIMAL: (DIGITS '.' DIGITS? | '.' DIGITS) EXPONENT? | DIGITS EXPONENT;

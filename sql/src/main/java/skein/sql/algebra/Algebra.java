@@ -40,6 +40,7 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Column;
 import skein.core.catalog.Table;
+import skein.core.plan.Generators;
 import skein.core.plan.PlanNode;
 import skein.core.plan.SortKey;
 import skein.core.type.SqlType;
@@ -132,15 +133,16 @@ public final class Algebra {
     return parts.size() == 1 ? parts.getFirst() : union(parts, true);
   }
 
-  /// Repeats each row of `input` for every value of `generate_series`, appended as a column.
+  /// Repeats each row of `input` for every row of some set-returning functions, and appends their
+  /// columns.
   public static RelNode series(
-      RelNode input, RexNode start, RexNode stop, RexNode step, Set<CorrelationId> variables) {
+      RelNode input, Generators generators, List<RexNode> arguments, Set<CorrelationId> variables) {
     List<RexNode> columns = Rex.inputs(input);
     int width = columns.size();
-    columns.addAll(List.of(start, stop, step));
-    RelNode series = new Series(project(input, columns, variables));
+    columns.addAll(arguments);
+    RelNode series = new Series(project(input, columns, variables), generators);
     List<RexNode> outputs = Rex.inputs(series);
-    outputs.subList(width, width + Series.ARGUMENT_COUNT).clear();
+    outputs.subList(width, width + arguments.size()).clear();
     return project(series, outputs, Set.of());
   }
 

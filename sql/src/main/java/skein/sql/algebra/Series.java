@@ -3,33 +3,42 @@ package skein.sql.algebra;
 import java.util.List;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.SingleRel;
 import org.apache.calcite.rel.type.RelDataType;
+import skein.core.plan.Generators;
 
-/// Repeats each input row for every value of `generate_series`, which it appends as a column. The
-/// input's last three columns are the start, the stop and the step.
+/// Repeats each input row for every row of some set-returning functions, and appends their columns.
+/// The input's last columns are the functions' arguments.
 public final class Series extends SingleRel {
-  /// How many of the input's columns are arguments.
-  public static final int ARGUMENT_COUNT = 3;
+  private final Generators generators;
 
-  Series(RelNode input) {
+  public Series(RelNode input, Generators generators) {
     super(input.getCluster(), input.getTraitSet(), input);
+    this.generators = generators;
+  }
+
+  public Generators generators() {
+    return generators;
   }
 
   @Override
   protected RelDataType deriveRowType() {
-    RelDataType row = input.getRowType();
-    RelDataType value = row.getFieldList().get(row.getFieldCount() - ARGUMENT_COUNT).getType();
     return Types.FACTORY
         .builder()
-        .addAll(row.getFieldList())
-        .add("value", value)
+        .addAll(input.getRowType().getFieldList())
+        .addAll(Types.row(generators.types()).getFieldList())
         .uniquify()
         .build();
   }
 
   @Override
+  public RelWriter explainTerms(RelWriter writer) {
+    return super.explainTerms(writer).item("generators", generators);
+  }
+
+  @Override
   public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
-    return new Series(sole(inputs));
+    return new Series(sole(inputs), generators);
   }
 }

@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 import skein.core.plan.Expr;
 import skein.core.plan.PlanNode;
 import skein.core.type.SqlType;
-import skein.core.type.TypeKind;
 import skein.core.value.Datum;
+import skein.core.value.ValueOrder;
 import skein.sql.algebra.Algebra;
 import skein.sql.algebra.Rex;
 import skein.sql.algebra.Writes;
@@ -95,10 +95,7 @@ final class Branches {
   }
 
   private void preferSource(RexNode target, RexNode source) {
-    TypeKind kind = Rex.type(target).kind();
-    // 0 equals -0, and a day equals 24 hours.
-    boolean equalMeansSame = !kind.isFloat() && kind != TypeKind.INTERVAL;
-    if (equalMeansSame
+    if (ValueOrder.isSpelledOneWay(Rex.type(target).kind())
         && source instanceof RexInputRef column
         && column.getIndex() < targetOffset) {
       int index = destination.columnsAt(targetOffset).indexOf(target);

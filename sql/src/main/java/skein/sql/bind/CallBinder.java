@@ -37,7 +37,6 @@ import skein.sql.varying.Varying;
 
 /// Binds calls of functions and operators.
 final class CallBinder {
-  static final String SERIES = "generate_series";
 
   /// As in PostgreSQL.
   private static final int MAX_ARGUMENTS = 100;
@@ -124,7 +123,6 @@ final class CallBinder {
           .at(at);
     }
     return switch (name) {
-      case SERIES -> series(call);
       case "coalesce" -> Rex.coalesce(coercions.unify(expressions.bindAll(some(call)), "COALESCE"));
       case "greatest" -> extreme(call, Comparison.LESS, "GREATEST");
       case "least" -> extreme(call, Comparison.GREATER, "LEAST");
@@ -138,7 +136,8 @@ final class CallBinder {
           declared(name, new SequenceCalls(context, expressions).arguments(name, call), at);
       case String _ when SessionCalls.NAMES.contains(name) ->
           new SessionCalls(context, expressions).bind(name, call);
-      default -> ordinary(name, call);
+      case String _ when SetCall.returnsSet(name) -> series(call);
+ default -> ordinary(name, call);
     };
   }
 
@@ -178,7 +177,7 @@ final class CallBinder {
     return Rex.cast(result, TypeNames.resolve(type));
   }
 
-  private RexNode declared(String name, List<Operand> arguments, Position at) {
+  RexNode declared(String name, List<Operand> arguments, Position at) {
     List<Overload> best = Overloads.best(name, Notation.FUNCTION, kinds(arguments));
     if (best.size() == 1) {
       return call(best.getFirst(), arguments, at);
@@ -211,7 +210,7 @@ final class CallBinder {
                 FunctionCatalog.names().stream(),
                 Stream.of(AggregateFunction.values())
                     .map(each -> each.name().toLowerCase(Locale.ROOT)),
-                Stream.of(SERIES, "coalesce", "greatest", "least", "nullif"))
+                Stream.of(SetCall.SERIES, "coalesce", "greatest", "least", "nullif"))
             .flatMap(names -> names)
             .toList();
     return known.contains(name)

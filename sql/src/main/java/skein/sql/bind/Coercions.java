@@ -19,7 +19,6 @@ import skein.core.value.Datum;
 import skein.engine.function.Cast;
 import skein.engine.function.CastContext;
 import skein.engine.function.FunctionCatalog;
-import skein.engine.function.NumericTypes;
 import skein.engine.text.ValueText;
 import skein.sql.algebra.Rex;
 import skein.sql.bind.Operand.Exact;
@@ -149,11 +148,14 @@ final class Coercions {
       typed.add(known);
       if (known.kind() != null) {
         SqlType type = typeAs(known, kind);
-        common = common == null ? type : widest(common, type);
+        common = common == null ? type : FunctionCatalog.widest(common, type);
       }
     }
-    SqlType target = common == null ? SqlType.of(kind) : common;
-    return typed.stream().map(operand -> implicitly(operand, target)).toList();
+    return unify(typed, common == null ? SqlType.of(kind) : common);
+  }
+
+  List<RexNode> unify(List<Operand> operands, SqlType target) {
+    return operands.stream().map(operand -> implicitly(operand, target)).toList();
   }
 
   /// The type that an operand gets from a cast to `kind` that names no length, precision or scale.
@@ -161,15 +163,6 @@ final class Coercions {
     return operand instanceof Exact number && kind == TypeKind.NUMERIC
         ? number.value().map(Numbers::numericType).value()
         : FunctionCatalog.convertedType(requireNonNull(operand.type()), kind);
-  }
-
-  private static SqlType widest(SqlType left, SqlType right) {
-    if (left.equals(right)) {
-      return left;
-    }
-    return left.kind() == TypeKind.NUMERIC
-        ? NumericTypes.common(left, right)
-        : SqlType.of(left.kind());
   }
 
   /// Null if the context has no such cast.
@@ -194,7 +187,8 @@ final class Coercions {
   /// Text that a client sends is read as the type that is wanted, as a quoted literal would be.
   Operand readIfText(Operand sent, SqlType wanted) {
     TypeKind kind = sent.kind();
-    return kind != null && kind.isText() && !wanted.kind().isText()
+    TypeKind target = kind != null && kind.isArray() ? wanted.kind().element() : wanted.kind();
+    return kind != null && kind.element().isText() && !target.isText()
         ? new Typed(explicitly(sent, wanted), sent.at())
         : sent;
   }
@@ -219,15 +213,19 @@ final class Coercions {
     return cast(settle(number), target, context);
   }
 
-  private @Nullable RexNode quoted(Varying<String> text, SqlType target, CastContext context) {
-    RexNode relative = RelativeTimes.read(text, target);
+  private @Nullable RexNode quoted(Varying<String> literal, SqlType target, CastContext context) {
+    RexNode relative = RelativeTimes.read(literal, target);
     if (relative != null) {
       return relative;
     }
     // A written cast cuts off text that is too long, where reading it would fail.
-    SqlType read =
-        context == CastContext.EXPLICIT && target.kind().isText() ? SqlType.TEXT : target;
-    return cast(read(text, read, zone), target, context);
+    SqlType text = target.kind().isArray() ? SqlType.TEXT.array() : SqlType.TEXT;
+    boolean mayCut =
+        context == CastContext.EXPLICIT
+            && target.kind().element().isText()
+            && (!target.kind().isArray() || target.precision() != SqlType.UNLIMITED);
+    SqlType read = mayCut ? text : target;
+    return cast(read(literal, read, zone), target, context);
   }
 
   private static RexNode read(Varying<String> text, SqlType type, ZoneId zone) {

@@ -3,6 +3,7 @@ package skein.sql.bind;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.Objects;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
@@ -79,11 +80,11 @@ final class Comparisons {
         continue;
       }
       TypeKind common = kind == null ? next : common(kind, next);
-      if (common == null) {
+      if (common == null || common.element() == TypeKind.JSON) {
         throw SqlError.of(
                 SqlState.UNDEFINED_FUNCTION,
                 "operator does not exist: %s %s %s",
-                requireNonNull(kind).sqlName(),
+                Objects.requireNonNullElse(kind, next).sqlName(),
                 symbol(comparison),
                 next.sqlName())
             .at(at)

@@ -18,6 +18,7 @@ import skein.core.plan.PlanNode;
 import skein.sql.algebra.Algebra;
 import skein.sql.algebra.Rex;
 import skein.sql.algebra.Writes;
+import skein.sql.syntax.Expression;
 import skein.sql.syntax.Modification;
 import skein.sql.syntax.Name;
 
@@ -93,8 +94,12 @@ record ConflictBinder(Context context, Surroundings surroundings, Destination de
         || clause.assignments().stream()
             .anyMatch(
                 assignment ->
-                    !(assignment instanceof Modification.SetColumn set)
-                        || RoutineCalls.mayGiveSubquery(set.value(), surroundings.relations()));
+                    switch (assignment) {
+                      case Modification.SetColumn set -> RoutineCalls.mayGiveSubquery(set.value(), surroundings.relations());
+                      case Modification.SetElement(var column, var indexes, var value) ->
+                          RoutineCalls.mayGiveSubquery(new Expression.Subscript(value, indexes, column.at()), surroundings.relations());
+                      case Modification.SetFromQuery _ -> true;
+                    });
   }
 
   /// Both rows give their columns by position.

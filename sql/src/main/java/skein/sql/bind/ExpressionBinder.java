@@ -65,6 +65,10 @@ final class ExpressionBinder {
     return scope;
   }
 
+  CallBinder calls() {
+    return calls;
+  }
+
   Stage stage() {
     return scope.stage();
   }
@@ -133,6 +137,13 @@ final class ExpressionBinder {
                   "the function has no parameter named \"%s\"",
                   named.name())
               .at(at);
+      case Expression.ArrayOf array ->
+          new Typed(new ArrayBinder(context, this).construct(array, null), at);
+      case Expression.Subscript subscript ->
+          new Typed(new ArrayBinder(context, this).subscript(subscript), at);
+      case Expression.ForElements test ->
+          new Typed(new ElementTests(context, this, test).bind(), at);
+      case Expression.WholeRow _ -> throw SqlError.unsupported("a whole row as a value").at(at);
       case Row _ -> throw SqlError.unsupported("a row as a value").at(at);
       case DefaultValue _ ->
           throw SqlError.of(SqlState.SYNTAX_ERROR, "DEFAULT is not allowed in this context").at(at);
@@ -190,16 +201,19 @@ final class ExpressionBinder {
         throw error.at(at);
       }
     }
+    if (conversion.operand() instanceof Expression.ArrayOf array && type.isArray()) {
+      return new ArrayBinder(context, this).construct(array, TypeNames.resolve(type));
+    }
     return cast(bind(conversion.operand()), TypeNames.resolve(type));
   }
 
   /// A cast to a bare `numeric` keeps the scale that the value has.
   RexNode cast(Operand operand, SqlType target) {
-    if (!target.equals(SqlType.NUMERIC)) {
+    if (!target.element().equals(SqlType.NUMERIC)) {
       return coercions.explicitly(operand, target);
     }
-    Operand typed = coercions.assume(operand, TypeKind.NUMERIC);
-    return coercions.explicitly(typed, Coercions.typeAs(typed, TypeKind.NUMERIC));
+    Operand typed = coercions.assume(operand, target.kind());
+    return coercions.explicitly(typed, Coercions.typeAs(typed, target.kind()));
   }
 
   private RexNode choice(Case choice) {

@@ -186,11 +186,12 @@ final class FromBinder {
     return query;
   }
 
-  /// A function in FROM is the only item of a SELECT without FROM, and is always lateral.
+  /// A function in FROM is always lateral. An ordinary one is the only item of a SELECT without
+  /// FROM.
   private Source function(FunctionRows function, Surroundings lateral) {
     Expression.FunctionCall call = function.call();
     var aggregates = new ArrayList<Expression.FunctionCall>();
-    CallBinder.find(call, Aggregates::isAggregate, aggregates);
+    function.calls().forEach(each -> CallBinder.find(each, Aggregates::isAggregate, aggregates));
     if (!aggregates.isEmpty()) {
       throw SqlError.of(
               SqlState.GROUPING_ERROR, "aggregate functions are not allowed in functions in FROM")
@@ -204,7 +205,17 @@ final class FromBinder {
             ? routine(call, name, alias, lateral)
             : null;
     if (own != null) {
-      return own;
+      if (function.calls().size() > 1 || function.hasOrdinality() || !function.types().isEmpty()) {
+ throw SqlError.unsupported("a user's function with ORDINALITY, column definitions or ROWS FROM").at(call.at());
+ }
+ return own;
+ }
+ if (FunctionTable.isNeededFor(function)) {
+      var table = FunctionTable.bind(function, name, context, lateral);
+      return source(
+          table.query(),
+          new Range(name, null, Namespace.slots(table.query().names()), table.hidden()),
+          alias);
     }
     var select = Query.Select.of(new Query.Output(call, name), List.of(), call.at());
     return source(new QueryBinder(context, lateral).bind(select), name, null, alias);

@@ -30,9 +30,7 @@ import skein.sql.algebra.GroupingSets;
 import skein.sql.algebra.Rex;
 import skein.sql.algebra.SortedInput;
 import skein.sql.syntax.Expression;
-import skein.sql.syntax.Expression.ColumnName;
 import skein.sql.syntax.Expression.FunctionCall;
-import skein.sql.syntax.Name;
 import skein.sql.syntax.Query;
 
 /// Binds the GROUP BY of one SELECT, and its calls of aggregates and of `grouping`.
@@ -145,13 +143,10 @@ final class GroupBinder {
   }
 
   private int key(Expression key) {
-    IntFunction<Operand> items = index -> list.items().get(index).bind(binder);
-    // Unlike in ORDER BY, a column of the input hides an item of the same name.
-    boolean isColumn = key instanceof ColumnName(Name name) && binder.scope().owns(name);
-    int item = isColumn ? -1 : list.indexOf(key, "GROUP BY", items);
+    int item = list.groupedItem(key, binder);
     return item < 0
         ? add(binder.whole(key))
-        : itemKeys.computeIfAbsent(item, _ -> add(items.apply(item)));
+        : itemKeys.computeIfAbsent(item, _ -> add(list.items().get(item).bind(binder)));
   }
 
   private int add(Operand key) {

@@ -57,7 +57,14 @@ final class JoinBinder {
   }
 
   Source bind() {
-    Namespace names = left.names().and(rightNames, join.at());
+    Join.Kind kind = join.kind();
+    Namespace names =
+        (kind == Join.Kind.RIGHT || kind == Join.Kind.FULL ? left.names().optional() : left.names())
+            .and(
+                kind == Join.Kind.LEFT || kind == Join.Kind.FULL
+                    ? rightNames.optional()
+                    : rightNames,
+                join.at());
     return switch (join.condition()) {
       case Cross _ -> new Source(joined(Rex.TRUE), names);
       case On(Expression condition) -> {

@@ -37,7 +37,17 @@ record Namespace(List<Slot> columns, List<Range> tables, List<Writes.Lock> locks
 
   /// @param schema null if the table goes by an alias
   /// @param hidden columns that `*` leaves out
-  record Range(String name, @Nullable String schema, List<Slot> columns, List<Slot> hidden) {
+  /// @param isOptional whether an outer join can lack its row
+  record Range(
+      String name,
+      @Nullable String schema,
+      List<Slot> columns,
+      List<Slot> hidden,
+      boolean isOptional) {
+    Range(String name, @Nullable String schema, List<Slot> columns, List<Slot> hidden) {
+      this(name, schema, columns, hidden, false);
+    }
+
     boolean isNamed(Name qualifier) {
       List<String> parts = qualifier.parts();
       return name.equals(parts.getLast())
@@ -51,6 +61,16 @@ record Namespace(List<Slot> columns, List<Range> tables, List<Writes.Lock> locks
 
   Namespace withLocks(List<Writes.Lock> changed) {
     return new Namespace(columns, tables, changed);
+  }
+
+  /// The same names, for the side of an outer join that can be missing.
+  Namespace optional() {
+    return new Namespace(
+        columns,
+        tables.stream()
+            .map(table -> new Range(table.name, table.schema, table.columns, table.hidden, true))
+            .toList(),
+        locks);
   }
 
   /// These names without the first table's, whose columns come first.
@@ -81,7 +101,11 @@ record Namespace(List<Slot> columns, List<Range> tables, List<Writes.Lock> locks
     for (Range table : tables) {
       shifted.add(
           new Range(
-              table.name, table.schema, shift(table.columns, offset), shift(table.hidden, offset)));
+              table.name,
+              table.schema,
+              shift(table.columns, offset),
+              shift(table.hidden, offset),
+              table.isOptional));
     }
     return new Namespace(
         shift(columns, offset), shifted, RowLocks.moved(locks, index -> index + offset));

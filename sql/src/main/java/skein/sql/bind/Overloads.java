@@ -30,7 +30,7 @@ final class Overloads {
     List<Overload> candidates =
         overloads.stream()
             .filter(
-                overload -> overload.notation() == notation && overload.accepts(arguments.size()))
+                overload -> overload.notation() == notation && overload.accepts(arguments.size()) && suitsArrays(overload, arguments))
             .toList();
     return among(candidates, arguments, notation == Notation.INFIX ? alike(arguments) : arguments);
   }
@@ -56,6 +56,16 @@ final class Overloads {
     best = most(best, arguments, Overloads::isExactOrPreferred);
     best = byUnknownArguments(best, arguments);
     return byKnownArguments(best, arguments);
+  }
+
+  /// An operator on arrays needs one among its operands, which one on `any` does not take.
+  private static boolean suitsArrays(Overload overload, List<@Nullable TypeKind> arguments) {
+    if (overload.notation() != Notation.INFIX) {
+      return true;
+    }
+    boolean hasArray =
+        count(overload, arguments, (argument, _) -> argument != null && argument.isArray()) > 0;
+    return hasArray ? !overload.parameters().contains(null) : !overload.isPolymorphic();
   }
 
   private interface Test {

@@ -94,7 +94,7 @@ public final class Placeholders {
   SqlType infer(Operand.Open parameter, SqlType wanted) {
     SqlType type = types[parameter.number() - 1];
     if (type == null) {
-      type = wanted.kind() == TypeKind.NUMERIC ? wanted : SqlType.of(wanted.kind());
+      type = wanted.kind().element() == TypeKind.NUMERIC ? wanted : SqlType.of(wanted.kind());
       types[parameter.number() - 1] = type;
     }
     return type;

@@ -144,7 +144,7 @@ final class RoutineBody {
     var calls = new ArrayList<Expression.FunctionCall>();
     CallBinder.find(output.value(), GroupBinder::needsGroups, calls);
     WindowBinder.find(output.value(), calls);
-    return calls.isEmpty() && SeriesCalls.find(List.of(output.value())) == null
+    return calls.isEmpty() && !SetColumns.occurIn(output.value())
         ? output.value()
         : null;
   }

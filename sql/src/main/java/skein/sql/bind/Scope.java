@@ -114,6 +114,14 @@ final class Scope {
     return namespaces().anyMatch(names -> names.find(name) != null);
   }
 
+  /// The table of this query or of an enclosing one that a name means.
+  Namespace.@Nullable Range table(Name name) {
+    return namespaces()
+        .flatMap(names -> Stream.ofNullable(names.table(name)))
+        .findFirst()
+        .orElse(null);
+  }
+
   void checkExists(Name column) {
     if (!sees(column)) {
       throw missingColumn(column);
@@ -174,8 +182,8 @@ final class Scope {
     computed.put(call, lift(stage.column(index)));
   }
 
-  /// The column for a call of an aggregate or of `generate_series`, or null if this clause can have
-  /// no such call.
+  /// The column for a call of an aggregate or of a set-returning function, or null if this clause
+  /// can have no such call.
   @Nullable RexNode computed(FunctionCall call) {
     RexNode aggregate = groups == null ? null : groups.result(call);
     return aggregate != null ? aggregate : computed.get(call);

@@ -150,7 +150,11 @@ final class SelectBinder {
   }
 
   private ExpressionBinder binder(String clause) {
-    ExpressionBinder binder = context.over(clause, surroundings, names, rows, groups);
+    return binder(clause, rows);
+  }
+
+  private ExpressionBinder binder(String clause, RelNode input) {
+    ExpressionBinder binder = context.over(clause, surroundings, names, input, groups);
     for (int index = 0; index < windowCalls.size(); index++) {
       binder.scope().provide(windowCalls.get(index), firstWindowColumn + index);
     }
@@ -196,7 +200,17 @@ final class SelectBinder {
         groupBy != null
             ? "GROUP BY clause"
             : select.having() != null ? "HAVING clause" : "aggregate functions");
-    ExpressionBinder keyBinder = binder("GROUP BY");
+    var sets = new SetColumns(context, this::binder);
+    if (groupBy != null
+        && Stream.concat(results(list), groupBy.keys().stream()).anyMatch(SetColumns::occurIn)) {
+      rows =
+          sets.expand(
+              groupBy.keys().stream()
+                  .map(key -> list.expressionOf(key, binder("GROUP BY")))
+                  .toList(),
+              rows);
+    }
+    ExpressionBinder keyBinder = sets.binder("GROUP BY", rows);
     var arguments =
         new Scope("the argument of an aggregate", surroundings, names, keyBinder.stage(), null);
     Predicate<String> mayBeUsed =
@@ -210,6 +224,7 @@ final class SelectBinder {
     GroupBinder.Grouped grouped =
         new GroupBinder(context, list, keyBinder, dependents)
             .bind(groupBy, calls, new ExpressionBinder(context, arguments));
+    sets.provideTo(grouped.groups(), afterGrouping, rows);
     rows = grouped.rows();
     groups = grouped.groups();
     itemKeys = grouped.itemKeys();
@@ -247,19 +262,14 @@ final class SelectBinder {
     }
   }
 
-  /// The binder for the items and ORDER BY, after a set-returning function has made its rows.
+  /// The binder for the items and ORDER BY, after set-returning functions have made their rows.
   private ExpressionBinder outputBinder(SelectList list) {
-    FunctionCall series = SeriesCalls.find(list.expressions());
-    if (series == null) {
-      return binder("SELECT");
+    var sets = new SetColumns(context, this::binder);
+    rows = sets.expand(results(list).toList(), rows);
+    if (!sets.isEmpty()) {
+      locks.refuseWith("set-returning functions in the target list");
     }
-    locks.refuseWith("set-returning functions in the target list");
-    rows =
-        SeriesCalls.bind(
-            series, binder("the argument of a set-returning function"), context.coercions);
-    ExpressionBinder binder = binder("SELECT");
-    binder.scope().provide(series, binder.stage().width() - 1);
-    return binder;
+    return sets.binder("SELECT", rows);
   }
 
   /// The first row of each group of DISTINCT ON.

@@ -85,6 +85,19 @@ record SelectList(List<Item> items) {
     return expressions;
   }
 
+  /// What GROUP BY means by `key`, if that is an expression that was written.
+  Expression expressionOf(Expression key, ExpressionBinder binder) {
+    int item = groupedItem(key, binder);
+    return item >= 0 && items.get(item) instanceof Written written ? written.value() : key;
+  }
+
+  /// The position of the item that GROUP BY means by `key`, or -1.
+  int groupedItem(Expression key, ExpressionBinder binder) {
+    // Unlike in ORDER BY, a column of the input hides an item of the same name.
+    boolean isColumn = key instanceof ColumnName(Name name) && binder.scope().owns(name);
+    return isColumn ? -1 : indexOf(key, "GROUP BY", index -> items.get(index).bind(binder));
+  }
+
   /// The position of the item that `key` names or numbers, or -1 if it is an expression of its own.
   ///
   /// @param values gives the bound items, to tell whether two of one name are the same

@@ -85,11 +85,21 @@ final class SetClause {
   List<RexNode> row(List<RexNode> old, ExpressionBinder binder) {
     var row = new ArrayList<>(old);
     var assigned = new BitSet();
+    var assignedInPart = new BitSet();
     for (Modification.Assignment assignment : assignments) {
       switch (assignment) {
         case Modification.SetColumn(Name name, Expression value) -> {
           int index = indexOf(name, value instanceof Expression.DefaultValue, assigned);
           row.set(index, destination.value(value, column(index), binder));
+        }
+        case Modification.SetElement element -> {
+          int index = indexOf(element.column(), false, new BitSet());
+          if (!assignedInPart.get(index)) {
+            assignedInPart.set(indexOf(element.column(), false, assigned));
+          }
+          row.set(
+              index,
+              new ArrayBinder(context, binder).assign(row.get(index), column(index), element));
         }
         case Modification.SetFromQuery fromQuery -> {
           int position = requireNonNull(offsets.get(fromQuery));

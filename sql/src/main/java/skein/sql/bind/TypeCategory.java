@@ -20,6 +20,7 @@ enum TypeCategory {
   STRING,
   DATETIME,
   TIMESPAN,
+  ARRAY,
   OTHER;
 
   private static final Map<TypeKind, Set<TypeKind>> IMPLICIT_TARGETS = implicitTargets();
@@ -45,12 +46,13 @@ enum TypeCategory {
       case CHAR, VARCHAR, TEXT -> STRING;
       case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> DATETIME;
       case INTERVAL -> TIMESPAN;
-      case BYTEA, UUID -> OTHER;
+      case BYTEA, UUID, JSON, JSONB -> OTHER;
+      default -> ARRAY;
     };
   }
 
   static boolean isPreferred(TypeKind kind) {
-    return switch (kind) {
+    return switch (kind.element()) {
       case BOOLEAN, DOUBLE, TEXT, TIMESTAMPTZ, INTERVAL -> true;
       default -> false;
     };
@@ -64,6 +66,10 @@ enum TypeCategory {
   static @Nullable TypeKind common(TypeKind left, TypeKind right) {
     if (left == right) {
       return left;
+    }
+    if (left.isArray() && right.isArray()) {
+      TypeKind element = common(left.element(), right.element());
+      return element == null ? null : element.array();
     }
     if (left.isText() && right.isText()) {
       return TypeKind.TEXT;

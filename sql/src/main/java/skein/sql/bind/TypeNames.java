@@ -22,7 +22,7 @@ public final class TypeNames {
   private static final Pattern OTHER_TYPES =
       Pattern.compile(
           """
-          (small|big)?serial[248]?|jsonb?|jsonpath|xml|money|bit( varying)?|varbit|timetz\
+          (small|big)?serial[248]?|xml|money|bit( varying)?|varbit|timetz\
           |time with time zone|inet|cidr|macaddr8?|point|line|lseg|box|path|polygon|circle\
           |ts(vector|query)|(int[48]|num|ts|tstz|date)(multi)?range|name|[ocxt]id|reg[a-z]+\
           |pg_lsn|record""");
@@ -40,7 +40,7 @@ public final class TypeNames {
       case "numeric", "decimal", "dec" -> TypeKind.NUMERIC;
       case "character", "char", "nchar", "bpchar" -> TypeKind.CHAR;
       case "character varying", "char varying", "nchar varying", "varchar" -> TypeKind.VARCHAR;
-      case "text" -> TypeKind.TEXT;
+      case "text", "jsonpath" -> TypeKind.TEXT;
       case "bytea" -> TypeKind.BYTEA;
       case "date" -> TypeKind.DATE;
       case "time", "time without time zone" -> TypeKind.TIME;
@@ -48,13 +48,16 @@ public final class TypeNames {
       case "timestamptz", "timestamp with time zone" -> TypeKind.TIMESTAMPTZ;
       case "interval" -> TypeKind.INTERVAL;
       case "uuid" -> TypeKind.UUID;
+      case "json" -> TypeKind.JSON;
+      case "jsonb" -> TypeKind.JSONB;
       default -> null;
     };
   }
 
   /// The name under which PostgreSQL's catalog has a type. It names the result of a cast.
   static String catalogName(TypeName type) {
-    TypeKind kind = type.name().equals("float") ? resolve(type).kind() : kind(type.name());
+    TypeKind kind =
+        type.name().equals("float") ? resolve(type).kind().element() : kind(type.name());
     return kind == null ? type.name() : catalogName(kind);
   }
 
@@ -73,7 +76,8 @@ public final class TypeNames {
 
   public static SqlType resolve(TypeName type) {
     try {
-      return withModifiers(knownKind(type.name()), type);
+      SqlType element = withModifiers(knownKind(type.name()), type);
+      return type.isArray() ? element.array() : element;
     } catch (SqlError error) {
       throw error.at(type.at());
     }
@@ -90,7 +94,7 @@ public final class TypeNames {
     throw Spelling.suggest(
         SqlError.of(SqlState.UNDEFINED_OBJECT, "type \"%s\" does not exist", name),
         name,
-        Stream.of(TypeKind.values()).flatMap(each -> Stream.of(each.sqlName(), catalogName(each))));
+        TypeKind.SCALARS.stream().flatMap(each -> Stream.of(each.sqlName(), catalogName(each))));
   }
 
   private static SqlType withModifiers(TypeKind kind, TypeName type) {

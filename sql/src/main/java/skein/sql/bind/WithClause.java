@@ -113,6 +113,7 @@ final class WithClause {
             assignment ->
                 switch (assignment) {
                   case Modification.SetColumn set -> Stream.of(set.column());
+                  case Modification.SetElement set -> Stream.of(set.column());
                   case Modification.SetFromQuery set -> set.columns().stream();
                 })
         .anyMatch(column -> keyColumns.contains(column.last()));

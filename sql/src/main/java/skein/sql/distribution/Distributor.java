@@ -76,9 +76,9 @@ public final class Distributor {
     return switch (node) {
       case Node.Filter(_, var conditions) ->
           evaluating(conditions, input).under(new Node.Filter(input.node(), conditions));
-      case Node.Series(_, var start, var stop, var step, int id) ->
-          evaluating(List.of(start, stop, step), input)
-              .under(new Node.Series(input.node(), start, stop, step, id));
+      case Node.Series(_, var generators, var arguments, var ids) ->
+          evaluating(arguments, input)
+              .under(new Node.Series(input.node(), generators, arguments, ids));
       case Node.Compute compute -> compute(input, compute.assignments());
       case Node.Aggregate aggregate -> aggregate(input, aggregate);
       case Node.Sort sort -> sort(input.onItsOnlySegment(), sort);

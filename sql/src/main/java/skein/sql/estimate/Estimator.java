@@ -12,9 +12,12 @@ import skein.core.catalog.TableStatistics;
 import skein.core.plan.AggregateCall;
 import skein.core.plan.Expr;
 import skein.core.plan.JoinKind;
+import skein.core.plan.Generators;
 import skein.core.plan.LoopKind;
 import skein.core.plan.PlanNode;
 import skein.core.plan.PlanNode.Phase;
+import skein.core.value.Bytes;
+import skein.core.value.PackedList;
 import skein.sql.command.Environment;
 import skein.sql.expression.Expressions;
 import skein.sql.hint.Hints;
@@ -25,6 +28,11 @@ import skein.sql.varying.Execution;
 /// Estimates the rows of the nodes of one statement, and the values of their columns.
 public final class Estimator {
   private static final double SERIES_ROWS = 1_000;
+
+  /// Guesses about the arrays in a column, of which no statistics are kept.
+  private static final double LIST_ROWS = 10;
+
+  private static final double DISTINCT_ELEMENTS = 200;
   private static final double SUPPLIED_ROWS = 1_000;
   private static final double FILE_ROWS = 1_000_000;
 
@@ -139,8 +147,32 @@ public final class Estimator {
   }
 
   private double length(Node.Series series) {
-    double length = (position(series.stop()) - position(series.start())) / position(series.step());
-    return Double.isFinite(length) ? Math.max(length + 1, 1) : SERIES_ROWS;
+    double longest = 1;
+    int first = 0;
+    for (Generators.Generator generator : series.generators().each()) {
+      List<Expr> arguments = series.arguments().subList(first, first + generator.argumentCount());
+      first += arguments.size();
+      longest =
+          Math.max(
+              longest,
+              generator instanceof Generators.Range
+                  ? rangeLength(arguments)
+                  : listLength(arguments.getFirst()) / generator.types().size());
+    }
+    return longest;
+  }
+
+  private double rangeLength(List<Expr> arguments) {
+    double length =
+        (position(arguments.get(1)) - position(arguments.get(0))) / position(arguments.get(2));
+    return Double.isFinite(length) ? length + 1 : SERIES_ROWS;
+  }
+
+  private double listLength(Expr list) {
+    return list instanceof Expr.Constant constant
+            && constants.resolveOrNull(constant.value()) instanceof Bytes known
+        ? PackedList.of(known).size()
+        : LIST_ROWS;
   }
 
   private double position(Expr expression) {
@@ -163,7 +195,15 @@ public final class Estimator {
         }
         yield profile(input, column);
       }
-      case Node.Series series when series.id() == column -> Profile.of(length(series));
+      case Node.Series series when series.ids().contains(column) ->
+          Profile.of(
+              Math.max(
+                  length(series),
+                  Math.min(
+                      rows(series),
+                      series.arguments().getFirst().type().kind().isBytes()
+                          ? DISTINCT_ELEMENTS
+                          : 0)));
       case Node.Window window when !window.input().columns().get(column) -> Profile.of(rows(node));
       case Node.Aggregate aggregate -> ofAggregate(aggregate, column);
       case Node.Join join when join.probe().columns().get(column) ->

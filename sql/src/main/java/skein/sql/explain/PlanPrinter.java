@@ -17,6 +17,7 @@ import skein.core.catalog.Column;
 import skein.core.catalog.QualifiedName;
 import skein.core.catalog.Table;
 import skein.core.plan.AggregateCall;
+import skein.core.plan.Generators;
 import skein.core.plan.IndexSearch;
 import skein.core.plan.JoinKind;
 import skein.core.plan.PlanNode;
@@ -100,10 +101,8 @@ public final class PlanPrinter {
       case PlanNode.Values values -> entry("Values", numbered(values));
       case PlanNode.Series series ->
           entry(
-              "Series "
-                  + String.join(
-                      ", ", input.print(List.of(series.start(), series.stop(), series.step()))),
-              Stream.concat(same.stream(), Stream.of("generate_series")).toList());
+              "Series " + String.join(", ", input.print(series.arguments())),
+              Stream.concat(same.stream(), names(series.generators())).toList());
       case PlanNode.Filter filter -> entry("Filter " + input.print(filter.condition()), same);
       case PlanNode.Project project -> {
         List<String> outputs = input.print(project.expressions());
@@ -341,5 +340,16 @@ public final class PlanPrinter {
 
   private static Entry entry(String title, List<String> columns) {
     return new Entry(title, List.of(), columns);
+  }
+
+  private static Stream<String> names(Generators generators) {
+    Stream<String> values =
+        generators.each().stream()
+            .flatMap(
+                each ->
+                    each.types().stream()
+                        .map(
+                            _ -> each instanceof Generators.Range ? "generate_series" : "element"));
+    return generators.hasOrdinality() ? Stream.concat(values, Stream.of("ordinality")) : values;
   }
 }

@@ -15,6 +15,7 @@ import skein.core.catalog.Column;
 import skein.core.catalog.Table;
 import skein.core.plan.AggregateCall;
 import skein.core.plan.Expr;
+import skein.core.plan.Generators;
 import skein.core.plan.JoinKind;
 import skein.core.plan.LoopKind;
 import skein.core.plan.PlanNode;
@@ -92,15 +93,16 @@ public sealed interface Node {
     }
   }
 
-  record Series(Node input, Expr start, Expr stop, Expr step, int id) implements Unary {
+  record Series(Node input, Generators generators, List<Expr> arguments, List<Integer> ids)
+      implements Unary {
     @Override
     public ImmutableBitSet columns() {
-      return input.columns().set(id);
+      return input.columns().union(ImmutableBitSet.of(ids));
     }
 
     @Override
     public ImmutableBitSet reads() {
-      return Expressions.columns(List.of(start, stop, step));
+      return Expressions.columns(arguments);
     }
   }
 

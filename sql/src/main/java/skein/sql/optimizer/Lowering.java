@@ -23,6 +23,7 @@ import skein.core.error.SqlError;
 import skein.core.plan.AggregateCall;
 import skein.core.plan.Expr;
 import skein.core.plan.Exprs;
+import skein.core.plan.Generators;
 import skein.core.plan.JoinKind;
 import skein.core.plan.SortKey;
 import skein.core.type.SqlType;
@@ -73,7 +74,7 @@ record Lowering(Simplifier simplifier, Columns columns, JoinPlanner joins, LoopL
       case Sort sort -> sort(sort, orderMatters);
       case Union union -> union(union);
       case Loop loop -> loops.lower(loop, part -> branch(open(part, false)));
-      case Series series -> series(open(series.getInput(), orderMatters));
+      case Series series -> series(series.generators(), open(series.getInput(), orderMatters));
       case Window window ->
           new WindowLowering(this, columns).lower(open(window.getInput(), false), window);
       case Write write ->
@@ -310,19 +311,17 @@ record Lowering(Simplifier simplifier, Columns columns, JoinPlanner joins, LoopL
     return OpenJoin.of(new Node.Union(branches, ids), columns.references(ids), NONE);
   }
 
-  private OpenJoin series(OpenJoin input) {
+  private OpenJoin series(Generators generators, OpenJoin input) {
     var outputs = new ArrayList<>(input.outputs());
-    int start = outputs.size() - Series.ARGUMENT_COUNT;
-    int id = columns.add(outputs.get(start).type());
-    Node series =
-        new Node.Series(
-            plan(input, List.of()),
-            outputs.get(start),
-            outputs.get(start + 1),
-            outputs.getLast(),
-            id);
-    outputs.add(columns.reference(id));
-    return OpenJoin.of(series, outputs, input.notNull().set(id));
+    List<Expr> arguments =
+        List.copyOf(outputs.subList(outputs.size() - generators.argumentCount(), outputs.size()));
+    List<Integer> ids = columns.addAll(generators.types());
+    Node series = new Node.Series(plan(input, List.of()), generators, arguments, ids);
+    outputs.addAll(columns.references(ids));
+    return OpenJoin.of(
+        series,
+        outputs,
+        generators.makesNulls() ? input.notNull() : input.notNull().union(ImmutableBitSet.of(ids)));
   }
 
   /// The relation with its joins ordered and its outputs computed.

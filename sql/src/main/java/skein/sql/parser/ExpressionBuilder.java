@@ -117,13 +117,20 @@ final class ExpressionBuilder extends SqlBaseVisitor<Expression> {
   private Expression like(Expression operand, SqlParser.LikeContext like, Position at) {
     List<Expression> pattern = all(like.operand());
     String negation = like.NOT() != null ? "!" : "";
+    String operator = like.ILIKE() != null ? "~~*" : "~~";
+    if (like.quantified() != null) {
+      if (like.SIMILAR() != null) {
+        throw Tokens.syntaxError(like.quantified().getStart());
+      }
+      return ArrayBuilder.quantified(
+          operand, negation + operator, null, like.quantified(), at, queries);
+    }
     if (like.SIMILAR() != null) {
       Expression regex = FunctionCall.of("similar_to_escape", pattern, at);
       return new Operation(negation + "~", List.of(operand, regex), at);
     }
     Expression escaped =
         like.escape == null ? pattern.getFirst() : FunctionCall.of("like_escape", pattern, at);
-    String operator = like.ILIKE() != null ? "~~*" : "~~";
     return new Operation(negation + operator, List.of(operand, escaped), at);
   }
 
@@ -141,12 +148,24 @@ final class ExpressionBuilder extends SqlBaseVisitor<Expression> {
 
   @Override
   public Expression visitQuantifiedComparison(SqlParser.QuantifiedComparisonContext tree) {
-    return new Quantified(
+    return ArrayBuilder.quantified(
         build(tree.expression()),
+        tree.comparator().getText(),
         comparison(tree.comparator()),
-        tree.quantified().ALL() != null,
-        queries.build(tree.quantified().subquery()),
-        Tokens.at(tree.comparator()));
+        tree.quantified(),
+        Tokens.at(tree.comparator()),
+        queries);
+  }
+
+  @Override
+  public Expression visitQuantifiedInfix(SqlParser.QuantifiedInfixContext tree) {
+    return ArrayBuilder.quantified(
+        build(tree.operand()),
+        tree.operator.getText(),
+        null,
+        tree.quantified(),
+        Tokens.at(tree.operator),
+        queries);
   }
 
   private static Comparison comparison(SqlParser.ComparatorContext comparator) {
@@ -316,6 +335,21 @@ final class ExpressionBuilder extends SqlBaseVisitor<Expression> {
   public Expression visitCollate(SqlParser.CollateContext tree) {
     Names.checkCollation(tree.qualifiedName());
     return build(tree.operand());
+  }
+
+  @Override
+  public Expression visitWholeRow(SqlParser.WholeRowContext tree) {
+    return new Expression.WholeRow(Names.of(tree.qualifiedName()));
+  }
+
+  @Override
+  public Expression visitArray(SqlParser.ArrayContext tree) {
+    return new Expression.ArrayOf(list(tree.expressions()), Tokens.at(tree));
+  }
+
+  @Override
+  public Expression visitSubscript(SqlParser.SubscriptContext tree) {
+    return ArrayBuilder.subscript(tree, this);
   }
 
   // Operators and functions

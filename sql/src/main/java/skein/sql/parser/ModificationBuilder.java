@@ -162,7 +162,12 @@ final class ModificationBuilder extends SqlBaseVisitor<Modification> {
     for (var item : clause.setItem()) {
       Expression value = expressions.build(item.expression());
       if (item.names() == null) {
-        assignments.add(new Modification.SetColumn(Names.of(item.qualifiedName()), value));
+        Name column = Names.of(item.qualifiedName());
+        assignments.add(
+            item.arrayIndex().isEmpty()
+                ? new Modification.SetColumn(column, value)
+                : new Modification.SetElement(
+                    column, ArrayBuilder.indexes(item.arrayIndex(), expressions), value));
         continue;
       }
       List<Name> columns = Names.list(item.names());

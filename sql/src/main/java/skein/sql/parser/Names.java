@@ -54,7 +54,8 @@ final class Names {
   }
 
   static TypeName type(SqlParser.TypeContext type) {
-    return type(type.scalarType(), type.intervalFields());
+    TypeName element = type(type.scalarType(), type.intervalFields());
+    return type.arrayBounds() == null ? element : element.array();
   }
 
   static TypeName type(

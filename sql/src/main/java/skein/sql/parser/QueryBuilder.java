@@ -331,11 +331,8 @@ final class QueryBuilder {
       case SqlParser.NamedTableContext table -> named(table.qualifiedName(), alias);
       case SqlParser.DerivedTableContext derived ->
           new FromItem.Derived(build(derived.subquery()), derived.LATERAL() != null, alias);
-      case SqlParser.FunctionTableContext function -> {
-        List<Expression> arguments = expressions.arguments(function.arguments());
-        Name name = Names.of(function.functionName());
-        yield new FromItem.FunctionRows(Expression.FunctionCall.of(name, arguments), alias);
-      }
+      case SqlParser.FunctionTableContext function ->
+          ArrayBuilder.functionRows(function, alias, expressions);
       case SqlParser.NestedJoinContext nested -> {
         FromItem join = fromItem(nested.fromItem());
         if (!(join instanceof Join)) {

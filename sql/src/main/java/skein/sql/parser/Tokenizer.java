@@ -70,7 +70,7 @@ final class Tokenizer {
         tokens.add(new EndToken(token, List.copyOf(hints)));
         hints.clear();
         markQueries(tokens);
-        return tokens;
+        return QuestionMarks.withOperators(tokens);
       } else if (isEnd) {
         return null;
       }

@@ -9,6 +9,7 @@ import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import skein.core.plan.Expr.Comparison;
+import skein.core.plan.Generators;
 import skein.core.type.SqlType;
 import skein.core.value.Datum;
 import skein.sql.algebra.AggregateFunction;
@@ -35,7 +36,14 @@ final class CountSetOperation {
     RelNode counts = countSides(operation.getInput(0), operation.getInput(1));
     RexNode inLeft = Rex.input(counts, width);
     RexNode inRight = Rex.input(counts, width + 1);
-    RelNode copies = operation.all ? Algebra.series(counts, ONE, inLeft, ONE, Set.of()) : counts;
+    RelNode copies =
+        operation.all
+            ? Algebra.series(
+                counts,
+                Generators.of(new Generators.Range(SqlType.BIGINT)),
+                List.of(ONE, inLeft, ONE),
+                Set.of())
+            : counts;
     RexNode copy = operation.all ? Rex.input(copies, width + 2) : ONE;
     Comparison kept =
         operation.kind == SqlKind.INTERSECT ? Comparison.LESS_OR_EQUAL : Comparison.GREATER;

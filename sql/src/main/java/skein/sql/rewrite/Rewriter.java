@@ -29,6 +29,7 @@ import skein.core.plan.LoopKind;
 import skein.sql.algebra.Algebra;
 import skein.sql.algebra.Loop;
 import skein.sql.algebra.Rex;
+import skein.sql.algebra.Series;
 import skein.sql.algebra.Source;
 import skein.sql.algebra.Window;
 import skein.sql.joins.JoinGraph;
@@ -99,6 +100,8 @@ public final class Rewriter {
           fire(FILTER_SORT, filter, input);
       // A condition on a window's partition keeps or drops whole partitions.
       case Window window -> pushIntoFirstInput(filter, ImmutableBitSet.of(window.partition()));
+      case Series series ->
+          pushIntoFirstInput(filter, ImmutableBitSet.range(Relations.width(series.getInput())));
       case Loop loop when loop.kind() == LoopKind.EACH_ROW ->
           pushIntoFirstInput(filter, ImmutableBitSet.range(Relations.width(loop.getLeft())));
       default -> filter;

@@ -21,9 +21,8 @@ record PlanBinding(Execution values, Function<PlanNode.Scan, List<Table>> leaves
       case PlanNode.Scan scan -> scan(scan);
       case PlanNode.Values(var types, var rows) ->
           new PlanNode.Values(types, each(rows, values::resolveRow));
-      case PlanNode.Series(var input, var start, var stop, var step) ->
-          new PlanNode.Series(
-              bind(input), values.bind(start), values.bind(stop), values.bind(step));
+      case PlanNode.Series(var input, var generators, var arguments) ->
+          new PlanNode.Series(bind(input), generators, values.bind(arguments));
       case PlanNode.Filter(var input, var condition) ->
           new PlanNode.Filter(bind(input), values.bind(condition));
       case PlanNode.Project(var input, var expressions) ->

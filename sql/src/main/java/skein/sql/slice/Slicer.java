@@ -185,10 +185,9 @@ public final class Slicer {
     return new Made(
         new PlanNode.Series(
             input.plan(),
-            layout.bind(series.start()),
-            layout.bind(series.stop()),
-            layout.bind(series.step())),
-        layout.followedBy(List.of(series.id())));
+            series.generators(),
+            series.arguments().stream().map(layout::bind).toList()),
+        layout.followedBy(series.ids()));
   }
 
   private Made filter(Node.Filter filter, List<Integer> wanted, RuntimeFilters filters) {

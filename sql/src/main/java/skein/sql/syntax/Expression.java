@@ -181,6 +181,50 @@ public sealed interface Expression {
 
   record Row(List<Expression> operands, Position at) implements Expression {}
 
+  /// `table.*`.
+  record WholeRow(Name table) implements Expression {
+    @Override
+    public Position at() {
+      return table.at();
+    }
+  }
+
+  /// `ARRAY[…]`.
+  record ArrayOf(List<Expression> operands, Position at) implements Expression {}
+
+  /// One pair of brackets. Only a slice can lack a bound, and only a slice has a second one.
+  record Index(@Nullable Expression low, @Nullable Expression high, boolean isSlice) {}
+
+  record Subscript(Expression operand, List<Index> indexes, Position at) implements Expression {
+    @Override
+    public List<Expression> operands() {
+      Stream<Expression> bounds =
+          indexes.stream()
+              .flatMap(
+                  index ->
+                      Stream.concat(
+                          Stream.ofNullable(index.low()), Stream.ofNullable(index.high())));
+      return Stream.concat(Stream.of(operand), bounds).toList();
+    }
+  }
+
+  /// A test against ANY or ALL elements of an array.
+  ///
+  /// @param comparison what `operator` means, unless the engine declares it
+  record ForElements(
+      Expression operand,
+      String operator,
+      @Nullable Comparison comparison,
+      boolean isAll,
+      Expression array,
+      Position at)
+      implements Expression {
+    @Override
+    public List<Expression> operands() {
+      return List.of(operand, array);
+    }
+  }
+
   /// An expression that holds a query.
   sealed interface Subquery extends Expression {
     Query query();

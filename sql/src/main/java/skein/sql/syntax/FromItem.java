@@ -14,7 +14,19 @@ public sealed interface FromItem {
 
   record Derived(Query query, boolean isLateral, @Nullable Alias alias) implements FromItem {}
 
-  record FunctionRows(Expression.FunctionCall call, @Nullable Alias alias) implements FromItem {}
+  /// A function, or the several of ROWS FROM.
+  ///
+  /// @param types those of the alias's columns, if it defines them
+  record FunctionRows(
+      List<Expression.FunctionCall> calls,
+      boolean hasOrdinality,
+      @Nullable Alias alias,
+      List<TypeName> types)
+      implements FromItem {
+    public Expression.FunctionCall call() {
+      return calls.getFirst();
+    }
+  }
 
   /// A join in parentheses, whose alias hides the names of its tables.
   record Aliased(FromItem join, Alias alias) implements FromItem {}

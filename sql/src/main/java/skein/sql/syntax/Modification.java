@@ -55,6 +55,9 @@ public sealed interface Modification extends Query {
 
   record SetColumn(Name column, Expression value) implements Assignment {}
 
+  record SetElement(Name column, List<Expression.Index> indexes, Expression value)
+      implements Assignment {}
+
   record SetFromQuery(List<Name> columns, Query query, Position at) implements Assignment {}
 
   /// @param arbiter null for every unique key

@@ -45,7 +45,7 @@ public final class Summaries {
 
   static Bounds bounds(DenseColumn column) {
     int count = column.valueCount();
-    if (count == 0) {
+    if (count == 0 || column.type().kind().isNested()) {
       return new Bounds(null, null, column.nullCount());
     }
     return switch (column.values()) {

@@ -12,7 +12,6 @@ import skein.core.catalog.Column;
 import skein.core.plan.IndexSearch;
 import skein.core.type.TypeKind;
 import skein.core.value.Datum;
-import skein.core.value.Int128;
 import skein.core.value.ValueOrder;
 import skein.engine.vector.Vector;
 import skein.storage.index.Searchable;
@@ -93,7 +92,7 @@ final class StashSearch implements Searchable {
     int hash = 0;
     for (int column = 0; column < width; column++) {
       Datum value = values.apply(column);
-      Datum key = value instanceof Int128 bits ? ValueOrder.key(kind(column), bits) : value;
+      Datum key = value == null ? null : ValueOrder.identity(kind(column), value);
       hash = 1_000_003 * hash + Objects.hashCode(key);
     }
     return hash;

@@ -1,13 +1,12 @@
-package skein.engine.function;
+package skein.core.value;
 
 import java.util.Arrays;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
-import skein.core.value.Bytes;
 
-/// Builds a text or bytea result, and refuses one that is too long before allocating it.
+/// Builds a value that is held as bytes, and refuses one that is too long before allocating it.
 public final class TextBuilder {
-  static final int MAX_BYTES = 256 << 20;
+  public static final int MAX_BYTES = 256 << 20;
 
   private byte[] data = Bytes.EMPTY.data();
   private int size;
@@ -16,7 +15,7 @@ public final class TextBuilder {
     reserve(expectedBytes);
   }
 
-  static void checkLength(long bytes) {
+  public static void checkLength(long bytes) {
     if (bytes > MAX_BYTES) {
       throw SqlError.of(
           SqlState.PROGRAM_LIMIT_EXCEEDED,
@@ -25,17 +24,30 @@ public final class TextBuilder {
     }
   }
 
+  public int size() {
+    return size;
+  }
+
+  public void appendByte(int value) {
+    reserve(1);
+    data[size++] = (byte) value;
+  }
+
+  public void append(String text) {
+    append(Bytes.of(text));
+  }
+
   public void append(Bytes text) {
     append(text.data(), text.start(), text.end());
   }
 
-  void append(byte[] source, int start, int end) {
+  public void append(byte[] source, int start, int end) {
     reserve(end - start);
     System.arraycopy(source, start, data, size, end - start);
     size += end - start;
   }
 
-  void repeat(Bytes text, long count) {
+  public void repeat(Bytes text, long count) {
     reserve(text.length() * count);
     for (long i = 0; i < count && text.length() > 0; i++) {
       append(text);
@@ -44,6 +56,11 @@ public final class TextBuilder {
 
   public Bytes build() {
     return new Bytes(data, 0, size);
+  }
+
+  /// Starts over, which spoils what was built.
+  void clear() {
+    size = 0;
   }
 
   private void reserve(long bytes) {

@@ -1,0 +1,95 @@
+package skein.sql.bind;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+import skein.core.error.SqlError.Position;
+import skein.core.type.SqlType;
+import skein.core.value.Datum;
+import skein.engine.function.FunctionCatalog;
+import skein.engine.function.JsonBuilders;
+import skein.sql.algebra.Rex;
+import skein.sql.bind.Operand.Typed;
+import skein.sql.syntax.Expression;
+import skein.sql.syntax.Name;
+
+/// Rows are no values, but the functions that make JSON take them: `to_jsonb(t)`, `json_agg(t.*)`,
+/// `row_to_json(ROW(1, 2))`. Such an argument is bound as the object that it will become.
+final class JsonRows {
+
+  private static final Pattern TAKERS =
+      Pattern.compile("(row_)?to_jsonb?|jsonb?_(build_array|build_object|agg|object_agg)");
+
+  private final Coercions coercions;
+  private final ExpressionBinder expressions;
+  private final Scope scope;
+  private final SqlType type;
+
+  /// @param function one that [#takesRows]
+  JsonRows(String function, Coercions coercions, ExpressionBinder expressions) {
+    this.coercions = coercions;
+    this.expressions = expressions;
+    this.scope = expressions.scope();
+    this.type = function.contains("jsonb") ? SqlType.JSONB : SqlType.JSON;
+  }
+
+  static boolean takesRows(String function) {
+    return TAKERS.matcher(function).matches();
+  }
+
+  boolean isRow(Expression argument) {
+    return argument instanceof Expression.Row || table(argument) != null;
+  }
+
+  Operand bind(Expression argument) {
+    Position at = argument.at();
+    var names = new ArrayList<String>();
+    var values = new ArrayList<RexNode>();
+    if (argument instanceof Expression.Row row) {
+      for (Expression field : row.operands()) {
+        names.add("f" + (names.size() + 1));
+        values.add(coercions.settle(bind(field)));
+      }
+      return new Typed(object(names, values), at);
+    }
+    Name table = table(argument);
+    if (table == null) {
+      return expressions.bind(argument);
+    }
+    for (Scope.Expanded column : scope.expand(table, at)) {
+      names.add(column.slot().name());
+      values.add(scope.column(column.owner(), column.slot(), at));
+    }
+    RexNode object = object(names, values);
+    if (!requireNonNull(scope.table(table)).isOptional()) {
+      return new Typed(object, at);
+    }
+    // An outer join's missing row is told by having nothing but NULLs.
+    RexNode isMissing = Rex.and(values.stream().map(Rex::isNull).toList());
+    return new Typed(Rex.caseWhen(List.of(isMissing, Rex.constant(null, type), object)), at);
+  }
+
+  private @Nullable Name table(Expression argument) {
+    return switch (argument) {
+      case Expression.WholeRow(Name name) -> name;
+      case Expression.ColumnName(Name name)
+          when !name.isQualified() && !scope.sees(name) && scope.table(name) != null ->
+          name;
+      default -> null;
+    };
+  }
+
+  private RexNode object(List<String> names, List<RexNode> values) {
+    var arguments = new ArrayList<RexNode>();
+    for (int index = 0; index < names.size(); index++) {
+      arguments.add(Rex.constant(Datum.of(names.get(index)), SqlType.TEXT));
+      arguments.add(values.get(index));
+    }
+    String function = type.equals(SqlType.JSON) ? JsonBuilders.JSON_ROW : JsonBuilders.JSONB_ROW;
+    return Rex.call(FunctionCatalog.overload(function), arguments, type);
+  }
+}
