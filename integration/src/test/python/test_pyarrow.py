@@ -56,6 +56,21 @@ class PyarrowTest(unittest.TestCase):
         stored = self.query("SELECT * FROM readings ORDER BY device")
         self.assertEqual(stored.to_pydict(), table.to_pydict())
 
+    def test_lists_are_arrays(self) -> None:
+        self.query("CREATE TABLE lists (id int, tags text[], sizes int[], pair real[], doc jsonb)")
+        table = pa.table(
+            {
+                "id": [1, 2, 3],
+                "tags": pa.array([["a", None], [], None], pa.large_list(pa.string())),
+                "sizes": [None, [1, -2], [None]],
+                "pair": pa.array([[0.5, 1], None, [2, 3]], pa.list_(pa.float32(), 2)),
+                "doc": ['{"a": [1]}', None, "null"],
+            }
+        )
+        self.upload("lists", table)
+        stored = self.query("SELECT * FROM lists ORDER BY id")
+        self.assertEqual(stored.to_pydict(), table.to_pydict())
+
     def test_a_bad_upload_leaves_nothing(self) -> None:
         self.query("CREATE TABLE required (n bigint NOT NULL)")
         with self.assertRaisesRegex(pa.ArrowException, r"\[23502\]"):

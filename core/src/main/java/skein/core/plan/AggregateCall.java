@@ -52,7 +52,12 @@ public record AggregateCall(
     DISTINCT_SKETCH(Family.SUMMARY),
     /// Of a value and a delimiter.
     STRING_AGG(Family.VALUES),
-    /// Of a value and a fraction.
+    ARRAY_AGG(Family.ALL_ROWS),
+    /// Its type says whether it makes json or jsonb.
+    JSON_AGG(Family.ALL_ROWS),
+    /// Likewise, of a key and a value.
+    JSON_OBJECT_AGG(Family.ALL_ROWS),
+    /// Of a value and a fraction, or an array of fractions.
     PERCENTILE_CONT(Family.VALUES),
     PERCENTILE_DISC(Family.VALUES),
     MODE(Family.VALUES);

@@ -10,11 +10,29 @@ public final class ValueOrder {
   /// Compares two values of one type; numerics must have the same scale.
   public static int compare(TypeKind kind, Datum left, Datum right) {
     return switch (left) {
+      case Bytes array when kind.isArray() ->
+          compareElements(kind.element(), PackedList.of(array), PackedList.of((Bytes) right));
       case Bytes bytes when kind.isNested() ->
           bytes.equals(right) ? 0 : key(kind, bytes).compareTo(key(kind, (Bytes) right));
       case Bytes bytes -> bytes.compareTo((Bytes) right);
       case Int128 bits -> key(kind, bits).compareTo(key(kind, (Int128) right));
     };
+  }
+
+  /// The first elements that differ decide, and NULL is last.
+  private static int compareElements(TypeKind kind, PackedList left, PackedList right) {
+    for (int index = 0; index < Math.min(left.size(), right.size()); index++) {
+      Datum one = left.value(kind, index);
+      Datum other = right.value(kind, index);
+      int order =
+          (one == null || other == null)
+              ? Boolean.compare(one == null, other == null)
+              : compare(kind, one, other);
+      if (order != 0) {
+        return order;
+      }
+    }
+    return Integer.compare(left.size(), right.size());
   }
 
   public static boolean equal(TypeKind kind, Datum left, Datum right) {

@@ -16,6 +16,9 @@ public interface Collector {
     TypeKind kind = call.arguments().getFirst().type().kind();
     return switch (call.kind()) {
       case STRING_AGG -> Collector::join;
+      case ARRAY_AGG -> NestedCollectors::array;
+      case JSON_AGG -> NestedCollectors.jsonArray(call, context.settings().zone());
+      case JSON_OBJECT_AGG -> NestedCollectors.jsonObject(call, context.settings().zone());
       case PERCENTILE_CONT -> new Percentile(kind, true);
       case PERCENTILE_DISC -> new Percentile(kind, false);
       case MODE -> new Mode(kind);

@@ -8,13 +8,16 @@ import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.core.type.SqlType;
 import skein.core.type.TypeKind;
+import skein.core.value.Bytes;
 import skein.core.value.Datum;
 import skein.core.value.Int128;
 import skein.core.value.Interval;
+import skein.core.value.ListBuilder;
+import skein.core.value.PackedList;
 import skein.engine.text.ValueText;
 import skein.engine.time.Intervals;
 
-/// The value at a fraction of the way through the rows.
+/// The value at a fraction of the way through the rows, or an array of those at several.
 ///
 /// @param interpolates whether a place between two rows gives a value between theirs
 record Percentile(TypeKind kind, boolean interpolates) implements Collector {
@@ -25,7 +28,15 @@ record Percentile(TypeKind kind, boolean interpolates) implements Collector {
 
   @Override
   public @Nullable Datum collect(GroupRows rows) {
-    return at(rows.get(1, 0), rows);
+    Datum given = rows.get(1, 0);
+    if (!(given instanceof Bytes fractions)) {
+      return at(given, rows);
+    }
+    var values = new ListBuilder();
+    PackedList.of(fractions)
+        .values(TypeKind.DOUBLE)
+        .forEach(fraction -> values.add(at(fraction, rows)));
+    return values.build();
   }
 
   private @Nullable Datum at(@Nullable Datum given, GroupRows rows) {

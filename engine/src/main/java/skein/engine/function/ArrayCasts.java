@@ -62,7 +62,11 @@ public final class ArrayCasts {
   private static Implementation implementation(String method) {
     try {
       return new Implementation(
-          ArrayCasts.class.getMethod(method, ElementCast.class, Bytes.class), null, false, false);
+          ArrayCasts.class.getMethod(method, ElementCast.class, Bytes.class),
+          null,
+          false,
+          false,
+          null);
     } catch (NoSuchMethodException e) {
       throw new LinkageError(method, e);
     }

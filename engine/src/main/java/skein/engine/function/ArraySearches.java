@@ -3,15 +3,11 @@ package skein.engine.function;
 import static java.util.Objects.requireNonNull;
 import static skein.engine.function.Failure.NEVER;
 
-import com.google.common.base.Enums;
-import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.core.plan.Expr;
-import skein.core.type.SqlType;
 import skein.core.type.TypeKind;
 import skein.core.value.Bytes;
 import skein.core.value.Datum;
@@ -19,11 +15,6 @@ import skein.core.value.ElementSet;
 import skein.core.value.ListBuilder;
 import skein.core.value.PackedList;
 import skein.core.value.ValueOrder;
-import skein.engine.vector.Batch;
-import skein.engine.vector.Elements;
-import skein.engine.vector.FixedVector;
-import skein.engine.vector.Vector;
-import skein.engine.vector.VectorBuilder;
 
 /// Looking for values in arrays.
 public final class ArraySearches {
@@ -92,65 +83,15 @@ public final class ArraySearches {
     return isUnknown ? null : Boolean.FALSE;
   }
 
-  /// An operator, applied to a value and each element of an array.
-  public static final class Quantified implements CallState {
-    private final SqlType valueType;
-    private final SqlType elementType;
-    private final Function<Batch, Vector> test;
-
-    public Quantified(CallSite site) {
-      valueType = site.argumentTypes().get(1);
-      elementType = site.argumentTypes().get(2).element();
-      String operator = requireNonNull(site.constants().getFirst()).toString();
-      Expr value = new Expr.Input(0, valueType);
-      Expr element = new Expr.Input(1, elementType);
-      Expr.Comparison comparison = Enums.getIfPresent(Expr.Comparison.class, operator).orNull();
-      test =
-          site.kernels()
-              .open(
-                  comparison == null
-                      ? new Expr.Call(operator, List.of(value, element), SqlType.BOOLEAN)
-                      : new Expr.Compare(comparison, value, element));
-    }
-
-    /// `decisive` if the test gives that for some element, or else NULL if it gives NULL for some.
-    private @Nullable Boolean decide(
-        boolean decisive, @Nullable Datum value, @Nullable Bytes array) {
-      if (array == null) {
-        return null;
-      }
-      PackedList elements = PackedList.of(array);
-      var values = new VectorBuilder(valueType, elements.size());
-      for (int index = 0; index < elements.size(); index++) {
-        values.append(value);
-      }
-      var results =
-          (FixedVector)
-              test.apply(
-                  new Batch(
-                      elements.size(),
-                      List.of(values.build(), Elements.toVector(elementType, elements))));
-      boolean sawNull = false;
-      for (int index = 0; index < elements.size(); index++) {
-        if (results.isNull(index)) {
-          sawNull = true;
-        } else if ((results.values()[index] != 0) == decisive) {
-          return decisive;
-        }
-      }
-      return sawNull ? null : Boolean.valueOf(!decisive);
-    }
-  }
-
   @SqlFunction(value = "_any(text, any, any) -> boolean", acceptsNulls = true)
   public static @Nullable Boolean any(
-      Quantified test, Bytes operator, @Nullable Datum value, @Nullable Bytes array) {
+      ElementTest test, Bytes operator, @Nullable Datum value, @Nullable Bytes array) {
     return test.decide(true, value, array);
   }
 
   @SqlFunction(value = "_all(text, any, any) -> boolean", acceptsNulls = true)
   public static @Nullable Boolean all(
-      Quantified test, Bytes operator, @Nullable Datum value, @Nullable Bytes array) {
+      ElementTest test, Bytes operator, @Nullable Datum value, @Nullable Bytes array) {
     return test.decide(false, value, array);
   }
 

@@ -93,6 +93,7 @@ public final class JavaFunctions {
             null,
             !function.isStrict(),
             function.volatility() == Volatility.VOLATILE,
-            found.handle()), null);
+            found.handle()),
+        null);
   }
 }

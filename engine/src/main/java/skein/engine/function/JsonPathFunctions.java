@@ -44,6 +44,7 @@ public final class JsonPathFunctions {
       },
       doc =
           "`jsonb_path_query(target, path, vars, silent)`: a row for each item that the path finds.")
+  @Parameters("target, path, vars = {}, silent")
   public static Bytes query(Parsed parsed, Bytes document, Bytes path, Datum[] options) {
     return items(parsed, document, path, options).build();
   }
@@ -55,6 +56,7 @@ public final class JsonPathFunctions {
         "jsonb_path_query_array(jsonb, text, jsonb, boolean) -> jsonb"
       },
       doc = "The items, as an array.")
+  @Parameters("target, path, vars = {}, silent")
   public static Bytes queryArray(Parsed parsed, Bytes document, Bytes path, Datum[] options) {
     return Jsonb.container(JsonType.ARRAY, items(parsed, document, path, options));
   }
@@ -66,6 +68,7 @@ public final class JsonPathFunctions {
         "jsonb_path_query_first(jsonb, text, jsonb, boolean) -> jsonb"
       },
       doc = "The first item, or NULL.")
+  @Parameters("target, path, vars = {}, silent")
   public static @Nullable Bytes queryFirst(
       Parsed parsed, Bytes document, Bytes path, Datum[] options) {
     ListBuilder items = items(parsed, document, path, options);
@@ -79,6 +82,7 @@ public final class JsonPathFunctions {
         "jsonb_path_exists(jsonb, text, jsonb, boolean) -> boolean"
       },
       doc = "Whether there is an item.")
+  @Parameters("target, path, vars = {}, silent")
   public static @Nullable Boolean exists(
       Parsed parsed, Bytes document, Bytes path, Datum[] options) {
     return parsed.path.from(path).exists(document, variables(options), isSilent(options));
@@ -91,6 +95,7 @@ public final class JsonPathFunctions {
         "jsonb_path_match(jsonb, text, jsonb, boolean) -> boolean"
       },
       doc = "The result of a path that is a condition.")
+  @Parameters("target, path, vars = {}, silent")
   public static @Nullable Boolean match(
       Parsed parsed, Bytes document, Bytes path, Datum[] options) {
     return parsed.path.from(path).match(document, variables(options), isSilent(options));

@@ -160,6 +160,7 @@ public final class JsonbFunctions {
   }
 
   @SqlFunction(value = "jsonb_set(jsonb, text[], jsonb, boolean) -> jsonb", doc = SET)
+  @Parameters("jsonb_in, path, replacement, create_if_missing")
   public static Bytes setOrCreate(Bytes target, Bytes path, Bytes value, boolean creates) {
     return edit(target, path, creates ? Action.REPLACE_OR_ADD : Action.REPLACE, value);
   }
@@ -173,6 +174,7 @@ public final class JsonbFunctions {
       value = "jsonb_set_lax(jsonb, text[], jsonb, boolean, text) -> jsonb",
       acceptsNulls = true,
       doc = SET_LAX)
+  @Parameters("jsonb_in, path, replacement, create_if_missing = true, null_value_treatment")
   public static @Nullable Bytes setLaxAsTold(
       @Nullable Bytes target,
       @Nullable Bytes path,
@@ -219,6 +221,7 @@ public final class JsonbFunctions {
   }
 
   @SqlFunction(value = "jsonb_insert(jsonb, text[], jsonb, boolean) -> jsonb", doc = INSERT)
+  @Parameters("jsonb_in, path, replacement, insert_after")
   public static Bytes insertBeside(Bytes target, Bytes path, Bytes value, boolean isAfter) {
     return edit(target, path, isAfter ? Action.INSERT_AFTER : Action.INSERT_BEFORE, value);
   }

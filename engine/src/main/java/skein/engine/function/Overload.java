@@ -28,7 +28,9 @@ public record Overload(
     Volatility volatility,
     Failure failure,
     String doc,
-    Implementation implementation, @Nullable Signature signature) implements Candidate {
+    Implementation implementation,
+    @Nullable Signature signature)
+    implements Candidate {
 
   /// The types of one call.
   ///

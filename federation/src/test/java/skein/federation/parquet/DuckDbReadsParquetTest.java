@@ -12,6 +12,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
@@ -29,6 +30,9 @@ import skein.core.value.Bytes;
 import skein.core.value.Datum;
 import skein.core.value.Int128;
 import skein.core.value.Interval;
+import skein.core.value.ListBuilder;
+import skein.core.value.PackedList;
+import skein.engine.json.JsonbParser;
 import skein.engine.vector.Batch;
 
 /// Another program finds the right types, values and statistics in our objects.
@@ -156,6 +160,17 @@ class DuckDbReadsParquetTest {
     String file = write(SqlType.INTERVAL, new Interval(-14, 3, -1).toBits(), null);
     assertThat(query("SELECT c0::varchar FROM " + file))
         .containsExactly("{'months': -14, 'days': 3, 'micros': -1}", null);
+  }
+
+  @Test
+  void readsArraysAsListsAndJsonbAsJson() throws Exception {
+    Datum full = ListBuilder.of(Arrays.asList(Datum.of(1), null, Datum.of(-3)));
+    String lists = write(SqlType.INTEGER.array(), full, null, PackedList.EMPTY);
+    assertThat(query("SELECT c0::varchar FROM " + lists))
+        .containsExactly("[1, NULL, -3]", null, "[]");
+    String documents = write(SqlType.JSONB, JsonbParser.parse(Bytes.of("{\"a\":[1.50]}")));
+    assertThat(query("SELECT typeof(c0), c0::varchar FROM " + documents))
+        .containsExactly("JSON", "{\"a\": [1.50]}");
   }
 
   @Test

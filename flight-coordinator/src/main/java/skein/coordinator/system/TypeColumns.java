@@ -31,7 +31,7 @@ final class TypeColumns {
   }
 
   static String dataType(SqlType type) {
-    return type.kind().sqlName();
+    return type.kind().isArray() ? "ARRAY" : type.kind().sqlName();
   }
 
   private static @Nullable Integer declared(SqlType type) {

@@ -259,7 +259,8 @@ operand
       | CURRENT_USER | CURRENT_ROLE | SESSION_USER | USER | CURRENT_CATALOG | CURRENT_SCHEMA)
       ('(' INTEGER? ')')?                                                     # sessionValue
     | ARRAY '[' (expressions | '[' {refuse("an array of more than one dimension");})? ']'  # array
-    | (ARRAY OPEN_QUERY {refuse("an array of a query");} | BITS {refuse("a bit string");})  # otherValue
+    | ARRAY subquery                                                          # arrayQuery
+    | BITS {refuse("a bit string");}                                          # otherValue
     | operand arrayIndex                                                      # subscript
     | operand '::' type                                                       # postfixCast
     | operator=('+' | '-') operand                                            # prefix

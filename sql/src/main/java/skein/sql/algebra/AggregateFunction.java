@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import skein.core.type.SqlType;
 import skein.core.type.TypeKind;
 import skein.core.value.Datum;
+import skein.core.value.PackedList;
 
 /// SQL's aggregate functions, with PostgreSQL's signatures. The reference in `docs/aggregates.md`
 /// is generated from them.
@@ -36,6 +37,13 @@ public enum AggregateFunction {
   STRING_AGG(
       "`string_agg(value, delimiter)`: the values, with a delimiter before each but the first.",
       "text, text -> text; bytea, bytea -> bytea"),
+  ARRAY_AGG("The values, with the NULLs among them.", "any -> any[]"),
+  JSONB_AGG("A JSON array of the values or rows, with the NULLs among them.", "any -> jsonb"),
+  JSON_AGG("Likewise, as json.", "any -> json"),
+  JSONB_OBJECT_AGG(
+      "`jsonb_object_agg(key, value)`: a JSON object. Of equal keys the last wins.",
+      "any, any -> jsonb"),
+  JSON_OBJECT_AGG("Likewise, as json, which keeps them all.", "any, any -> json"),
   VAR_SAMP("The variance of a sample.", Shared.SPREAD),
   VARIANCE("As `var_samp`.", Shared.SPREAD),
   VAR_POP("The variance of a population.", Shared.SPREAD),
@@ -56,9 +64,10 @@ public enum AggregateFunction {
   REGR_SXY("The sum of the products of the deviations.", Shared.PAIRS),
   PERCENTILE_CONT(
       "The value at a fraction of the order, interpolated between rows.",
-      "double ORDER BY double -> double; double ORDER BY interval -> interval"),
+      "double ORDER BY double -> double; double ORDER BY interval -> interval; double[] ORDER BY double -> double[]; double[] ORDER BY interval -> interval[]"),
   PERCENTILE_DISC(
-      "The first value at or past a fraction of the order.", "double ORDER BY any -> any"),
+      "The first value at or past a fraction of the order.",
+      "double ORDER BY any -> any; double[] ORDER BY any -> any[]"),
   MEDIAN("`percentile_cont(0.5)` of the values.", "double -> double; interval -> interval"),
   MODE("The first of the most frequent values.", " ORDER BY any -> any"),
   RANK("The rank that a row of the arguments would have in the order.", Shared.RANKS),
@@ -127,7 +136,9 @@ public enum AggregateFunction {
 
   /// The kind that a signature names, or null for [#ANY].
   public static @Nullable TypeKind kind(String type) {
-    return type.startsWith(ANY) ? null : TypeKind.valueOf(type.toUpperCase(Locale.ROOT));
+    return type.startsWith(ANY)
+        ? null
+        : TypeKind.valueOf(type.replace("[]", "_array").toUpperCase(Locale.ROOT));
   }
 
   public String sqlName() {
@@ -149,7 +160,10 @@ public enum AggregateFunction {
 
   /// Whether its result shows the order of its rows.
   public boolean listsRows() {
-    return this == STRING_AGG;
+    return switch (this) {
+      case STRING_AGG, ARRAY_AGG, JSON_AGG, JSONB_AGG, JSON_OBJECT_AGG, JSONB_OBJECT_AGG -> true;
+      default -> false;
+    };
   }
 
   /// The result for a group without rows. A function that has one is never NULL.
@@ -165,6 +179,13 @@ public enum AggregateFunction {
   /// @param arguments those of an [Aggregation], at least one
   public SqlType resultType(List<SqlType> arguments) {
     SqlType first = arguments.getFirst();
+    boolean isPercentile = this == PERCENTILE_CONT || this == PERCENTILE_DISC;
+    if (this == ARRAY_AGG || (isPercentile && arguments.get(1).kind().isArray())) {
+      if (first.kind().isArray()) {
+        throw PackedList.severalDimensions();
+      }
+      return first.array();
+    }
     Signature signature =
         signatures().stream()
             .filter(each -> kind(each.aggregated().getFirst()) == first.kind())

@@ -9,6 +9,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 import skein.core.plan.Expr.Comparison;
+import skein.core.plan.Generators;
 import skein.core.plan.SortKey;
 import skein.core.plan.WindowCall.Bound;
 import skein.core.plan.WindowCall.Exclusion;
@@ -61,7 +62,12 @@ public record Gapfill(
     RelNode ranged = Algebra.project(placed, columns, Set.of());
     RexNode own = Rex.inputs(ranged).getLast();
     RexNode from = extreme(Comparison.LESS, Rex.input(ranged, width + 4), own);
-    RelNode steps = Algebra.series(ranged, from, own, Rex.bigint(1), Set.of());
+    RelNode steps =
+        Algebra.series(
+            ranged,
+            Generators.of(new Generators.Range(Rex.type(from))),
+            List.of(from, own, Rex.bigint(1)),
+            Set.of());
 
     RexNode step = Rex.inputs(steps).getLast();
     RexNode isOwn = Rex.compare(Comparison.EQUAL, step, own);

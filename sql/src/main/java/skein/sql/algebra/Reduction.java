@@ -59,6 +59,9 @@ record Reduction(Folds folds, Aggregation aggregation) {
       case FIRST -> picked(Kind.FIRST);
       case LAST -> picked(Kind.LAST);
       case STRING_AGG -> collected(Kind.STRING_AGG);
+      case ARRAY_AGG -> collected(Kind.ARRAY_AGG);
+      case JSON_AGG, JSONB_AGG -> collected(Kind.JSON_AGG);
+      case JSON_OBJECT_AGG, JSONB_OBJECT_AGG -> collected(Kind.JSON_OBJECT_AGG);
       case PERCENTILE_CONT, MEDIAN -> collected(Kind.PERCENTILE_CONT);
       case PERCENTILE_DISC -> collected(Kind.PERCENTILE_DISC);
       case MODE -> collected(Kind.MODE);

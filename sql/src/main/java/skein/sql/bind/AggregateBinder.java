@@ -56,7 +56,7 @@ record AggregateBinder(
       binder.bindAll(row.operands()).forEach(field -> fields.add(context.coercions.settle(field)));
       return new Aggregation(function, fields, List.of(), call.isDistinct(), filter);
     }
-    List<Operand> given = binder.bindAll(call.arguments());
+    List<Operand> given = JsonRows.arguments(call, context.coercions, binder);
     if (function.isHypothetical()) {
       return hypothetical(function, call, given, keys, filter);
     }

@@ -4,7 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +16,7 @@ import skein.core.catalog.Column;
 import skein.core.error.SqlError;
 import skein.core.error.SqlError.Position;
 import skein.core.error.SqlState;
+import skein.core.plan.SortKey;
 import skein.core.type.SqlType;
 import skein.core.type.TypeKind;
 import skein.core.value.Datum;
@@ -21,6 +26,9 @@ import skein.core.value.ListBuilder;
 import skein.core.value.PackedList;
 import skein.engine.function.ArrayFunctions;
 import skein.engine.function.JsonbFunctions;
+import skein.sql.algebra.AggregateFunction;
+import skein.sql.algebra.Aggregation;
+import skein.sql.algebra.Algebra;
 import skein.sql.algebra.Rex;
 import skein.sql.bind.Operand.Typed;
 import skein.sql.syntax.Expression;
@@ -30,7 +38,7 @@ import skein.sql.syntax.Expression.Subscript;
 import skein.sql.syntax.Modification;
 import skein.sql.varying.Varying;
 
-/// Binds `ARRAY[…]`, and subscripts of arrays and jsonb.
+/// Binds `ARRAY[…]`, `ARRAY(query)`, and subscripts of arrays and jsonb.
 final class ArrayBinder {
   /// The most elements that one call of the constructor is given.
   private static final int ELEMENTS_PER_CALL = 100;
@@ -95,6 +103,26 @@ final class ArrayBinder {
             of(elements.subList(0, half), type, at),
             of(elements.subList(half, elements.size()), type, at)),
         at);
+  }
+
+  /// `ARRAY(query)` is an `array_agg` in the query's order, but is empty for no rows.
+  static RexNode ofRows(RelNode query) {
+    RelNode rows = query;
+    RexNode value = Rex.input(query, 0);
+    if (query instanceof Project project && project.getInput() instanceof Sort) {
+      rows = project.getInput();
+      value = project.getProjects().getFirst();
+    }
+    var elements = new Aggregation(AggregateFunction.ARRAY_AGG, value, false, null);
+    if (rows instanceof Sort sort) {
+      for (SortKey key : Algebra.order(sort)) {
+        elements =
+            elements.thenBy(Rex.input(sort, key.column()), key.descending(), key.nullsFirst());
+      }
+      rows = (sort.offset == null && sort.fetch == null) ? sort.getInput() : sort;
+    }
+    RexNode array = Rex.scalar(Algebra.aggregate(rows, List.of(), List.of(elements), Set.of()));
+    return Rex.coalesce(List.of(array, Rex.constant(PackedList.EMPTY, elements.type())));
   }
 
   RexNode subscript(Subscript subscript) {

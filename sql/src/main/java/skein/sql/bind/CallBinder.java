@@ -137,17 +137,22 @@ final class CallBinder {
       case String _ when SessionCalls.NAMES.contains(name) ->
           new SessionCalls(context, expressions).bind(name, call);
       case String _ when SetCall.returnsSet(name) -> series(call);
- default -> ordinary(name, call);
+      default -> ordinary(name, call);
     };
   }
 
   /// A user's function, or else one that the engine declares.
   private RexNode ordinary(String name, FunctionCall call) {
-    List<Operand> operands = NamedArguments.bindValues(call, expressions);
+    List<Operand> operands =
+        NamedArguments.areAmong(call.arguments())
+            ? NamedArguments.bindValues(call, expressions)
+            : JsonRows.arguments(call, coercions, expressions);
     RexNode own = new RoutineCalls(context, expressions).value(call, operands);
-    if (own != null) {
-      return own;
-    }
+    return own != null ? own : builtIn(name, call, operands);
+  }
+
+  /// @param operands the values of the call's arguments, as they were written
+  RexNode builtIn(String name, FunctionCall call, List<Operand> operands) {
     if (!NamedArguments.areAmong(call.arguments())) {
       return declared(name, operands, call.at());
     }

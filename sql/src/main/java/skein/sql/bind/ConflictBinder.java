@@ -95,9 +95,12 @@ record ConflictBinder(Context context, Surroundings surroundings, Destination de
             .anyMatch(
                 assignment ->
                     switch (assignment) {
-                      case Modification.SetColumn set -> RoutineCalls.mayGiveSubquery(set.value(), surroundings.relations());
+                      case Modification.SetColumn set ->
+                          RoutineCalls.mayGiveSubquery(set.value(), surroundings.relations());
                       case Modification.SetElement(var column, var indexes, var value) ->
-                          RoutineCalls.mayGiveSubquery(new Expression.Subscript(value, indexes, column.at()), surroundings.relations());
+                          RoutineCalls.mayGiveSubquery(
+                              new Expression.Subscript(value, indexes, column.at()),
+                              surroundings.relations());
                       case Modification.SetFromQuery _ -> true;
                     });
   }

@@ -206,11 +206,13 @@ final class FromBinder {
             : null;
     if (own != null) {
       if (function.calls().size() > 1 || function.hasOrdinality() || !function.types().isEmpty()) {
- throw SqlError.unsupported("a user's function with ORDINALITY, column definitions or ROWS FROM").at(call.at());
- }
- return own;
- }
- if (FunctionTable.isNeededFor(function)) {
+        throw SqlError.unsupported(
+                "a user's function with ORDINALITY, column definitions or ROWS FROM")
+            .at(call.at());
+      }
+      return own;
+    }
+    if (FunctionTable.isNeededFor(function)) {
       var table = FunctionTable.bind(function, name, context, lateral);
       return source(
           table.query(),

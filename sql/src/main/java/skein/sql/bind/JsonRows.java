@@ -29,23 +29,25 @@ final class JsonRows {
   private final Scope scope;
   private final SqlType type;
 
-  /// @param function one that [#takesRows]
-  JsonRows(String function, Coercions coercions, ExpressionBinder expressions) {
+  private JsonRows(String function, Coercions coercions, ExpressionBinder expressions) {
     this.coercions = coercions;
     this.expressions = expressions;
     this.scope = expressions.scope();
     this.type = function.contains("jsonb") ? SqlType.JSONB : SqlType.JSON;
   }
 
-  static boolean takesRows(String function) {
-    return TAKERS.matcher(function).matches();
+  /// Binds the arguments of any call.
+  static List<Operand> arguments(
+      Expression.FunctionCall call, Coercions coercions, ExpressionBinder expressions) {
+    String function = CallBinder.name(call);
+    return TAKERS.matcher(function).matches()
+        ? call.arguments().stream()
+            .map(new JsonRows(function, coercions, expressions)::bind)
+            .toList()
+        : expressions.bindAll(call.arguments());
   }
 
-  boolean isRow(Expression argument) {
-    return argument instanceof Expression.Row || table(argument) != null;
-  }
-
-  Operand bind(Expression argument) {
+  private Operand bind(Expression argument) {
     Position at = argument.at();
     var names = new ArrayList<String>();
     var values = new ArrayList<RexNode>();

@@ -39,7 +39,7 @@ final class OutputNames {
       case Conversion conversion -> firm(conversion.operand());
       case Case choice -> choice.otherwise() == null ? null : firm(choice.otherwise());
       case Exists _ -> "exists";
-      case Expression.ArrayOf _ -> "array";
+      case Expression.ArrayOf _, Expression.ArrayQuery _ -> "array";
       case Expression.Subscript subscript -> firm(subscript.operand());
       case Scalar scalar -> firstOf(scalar.query());
       default -> null;

@@ -30,7 +30,10 @@ final class Overloads {
     List<Overload> candidates =
         overloads.stream()
             .filter(
-                overload -> overload.notation() == notation && overload.accepts(arguments.size()) && suitsArrays(overload, arguments))
+                overload ->
+                    overload.notation() == notation
+                        && overload.accepts(arguments.size())
+                        && suitsArrays(overload, arguments))
             .toList();
     return among(candidates, arguments, notation == Notation.INFIX ? alike(arguments) : arguments);
   }

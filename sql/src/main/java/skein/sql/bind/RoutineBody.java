@@ -144,9 +144,7 @@ final class RoutineBody {
     var calls = new ArrayList<Expression.FunctionCall>();
     CallBinder.find(output.value(), GroupBinder::needsGroups, calls);
     WindowBinder.find(output.value(), calls);
-    return calls.isEmpty() && !SetColumns.occurIn(output.value())
-        ? output.value()
-        : null;
+    return calls.isEmpty() && !SetColumns.occurIn(output.value()) ? output.value() : null;
   }
 
   /// The query, with the types that the function returns.

@@ -54,10 +54,11 @@ record SetCall(
       throw SqlError.of(SqlState.WRONG_OBJECT_TYPE, "%s is not an aggregate function", name)
           .at(call.at());
     }
-    List<Operand> arguments = call.arguments().stream().map(binder::whole).toList();
+    List<Operand> arguments =
+        NamedArguments.bindValues(call, binder).stream().map(binder::finish).toList();
     return name.equals(SERIES)
         ? series(call, arguments, context.coercions)
-        : listed((RexCall) binder.calls().declared(name, arguments, call.at()));
+        : listed((RexCall) binder.calls().builtIn(name, call, arguments));
   }
 
   private static SetCall listed(RexCall call) {

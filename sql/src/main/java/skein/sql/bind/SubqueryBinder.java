@@ -38,18 +38,24 @@ final class SubqueryBinder {
         switch (subquery) {
           case Exists _ -> Rex.exists(query.rows());
           case Quantified quantified -> quantified(quantified, query);
-          case Scalar _ -> {
-            if (query.names().size() != 1) {
-              throw SqlError.of(SqlState.SYNTAX_ERROR, "subquery must return only one column")
-                  .at(subquery.at());
-            }
-            yield Rex.scalar(query.rows());
+          case Scalar _ -> Rex.scalar(oneColumn(query, subquery));
+          case Expression.ArrayQuery _ -> {
+            context.noteUnrepeatable();
+            yield ArrayBinder.ofRows(oneColumn(query, subquery));
           }
         };
     if (isVolatile) {
       context.markVolatile(value);
     }
     return value;
+  }
+
+  private static RelNode oneColumn(BoundQuery query, Subquery subquery) {
+    if (query.names().size() != 1) {
+      throw SqlError.of(SqlState.SYNTAX_ERROR, "subquery must return only one column")
+          .at(subquery.at());
+    }
+    return query.rows();
   }
 
   private RexNode quantified(Quantified test, BoundQuery query) {

@@ -70,7 +70,8 @@ public final class TypeNames {
       case REAL -> "float4";
       case DOUBLE -> "float8";
       case CHAR -> "bpchar";
-      default -> kind.name().toLowerCase(Locale.ROOT);
+      default ->
+          kind.isArray() ? "_" + catalogName(kind.element()) : kind.name().toLowerCase(Locale.ROOT);
     };
   }
 

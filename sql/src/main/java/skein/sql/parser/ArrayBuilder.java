@@ -54,8 +54,7 @@ final class ArrayBuilder {
           call.soleSubquery() == null
               ? expressions.arguments(call.arguments())
               : expressions.sole(call.soleSubquery());
-      calls.add(
-          Expression.FunctionCall.of(Names.of(call.functionName()), arguments));
+      calls.add(Expression.FunctionCall.of(Names.of(call.functionName()), arguments));
     }
     boolean hasOrdinality = tree.ORDINALITY() != null;
     var record = tree.recordAlias();

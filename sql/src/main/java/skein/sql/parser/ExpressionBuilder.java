@@ -348,6 +348,11 @@ final class ExpressionBuilder extends SqlBaseVisitor<Expression> {
   }
 
   @Override
+  public Expression visitArrayQuery(SqlParser.ArrayQueryContext tree) {
+    return new Expression.ArrayQuery(queries.build(tree.subquery()), Tokens.at(tree));
+  }
+
+  @Override
   public Expression visitSubscript(SqlParser.SubscriptContext tree) {
     return ArrayBuilder.subscript(tree, this);
   }

@@ -232,6 +232,9 @@ public sealed interface Expression {
 
   record Scalar(Query query, Position at) implements Subquery {}
 
+  /// `ARRAY(query)`.
+  record ArrayQuery(Query query, Position at) implements Subquery {}
+
   record Exists(Query query, Position at) implements Subquery {}
 
   /// A comparison with ANY or ALL rows of a query. IN is `= ANY`.
