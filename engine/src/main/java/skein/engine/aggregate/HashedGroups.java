@@ -8,7 +8,6 @@ import org.jspecify.annotations.Nullable;
 import skein.core.plan.SortKey;
 import skein.core.settings.Settings;
 import skein.core.type.SqlType;
-import skein.core.value.Datum;
 import skein.engine.collect.GroupRows;
 import skein.engine.key.KeyTable;
 import skein.engine.pipeline.Cancellation;
@@ -20,7 +19,6 @@ import skein.engine.vector.Batch;
 import skein.engine.vector.BatchBuffer;
 import skein.engine.vector.FixedVector;
 import skein.engine.vector.Rows;
-import skein.engine.vector.Vector;
 import skein.engine.vector.VectorBuffer;
 
 /// Finds groups in rows that are in memory, by numbering their keys.
@@ -85,9 +83,8 @@ final class HashedGroups implements GroupFinder {
         order.isEmpty()
             ? byGroup(groups, starts)
             : byGroupAndOrder(rows, types, groups, order, context);
-    Vector[] columns = rows.columns().toArray(Vector[]::new);
-    return new HashedGroups(
-        allowance, table, starts, (start, end) -> new Listed(columns, sorted, start, end - start));
+
+    return new HashedGroups(allowance, table, starts, new ListedRows(rows, sorted)::between);
   }
 
   private static int @Nullable [] number(
@@ -155,29 +152,5 @@ final class HashedGroups implements GroupFinder {
   @Override
   public void close() {
     allowance.close();
-  }
-
-  private static final class Listed implements GroupRows {
-    private final Vector[] columns;
-    private final int[] sorted;
-    private final int start;
-    private final int size;
-
-    Listed(Vector[] columns, int[] sorted, int start, int size) {
-      this.columns = columns;
-      this.sorted = sorted;
-      this.start = start;
-      this.size = size;
-    }
-
-    @Override
-    public long size() {
-      return size;
-    }
-
-    @Override
-    public @Nullable Datum get(int column, long position) {
-      return columns[column].get(sorted[start + (int) position]);
-    }
   }
 }

@@ -86,7 +86,10 @@ public final class DateArithmetic {
   }
 
   @SqlFunction(
-      value = "timestamptz + interval -> timestamptz",
+      value = {
+        "timestamptz + interval -> timestamptz",
+        "date_add(timestamptz, interval) -> timestamptz"
+      },
       volatility = STABLE,
       doc = ADD_IN_ZONE)
   public static long instantPlusInterval(CallSite site, long instant, Interval interval) {
@@ -102,7 +105,10 @@ public final class DateArithmetic {
   }
 
   @SqlFunction(
-      value = "timestamptz - interval -> timestamptz",
+      value = {
+        "timestamptz - interval -> timestamptz",
+        "date_subtract(timestamptz, interval) -> timestamptz"
+      },
       volatility = STABLE,
       doc = SUBTRACT_INTERVAL)
   public static long instantMinusInterval(CallSite site, long instant, Interval interval) {

@@ -72,9 +72,16 @@ record Reduction(Folds folds, Aggregation aggregation) {
     };
   }
 
-  /// Folds and summaries skip NULLs, so FILTER is a CASE around each argument.
+  /// Folds skip rows whose first argument is NULL, so FILTER is a CASE around that.
   private List<RexNode> arguments() {
-    return aggregation.arguments().stream().map(this::filtered).toList();
+    return filteredAt(0);
+  }
+
+  /// A volatile FILTER must be computed once, so only one argument is sure to be NULL without it.
+  private List<RexNode> filteredAt(int position) {
+    var values = new ArrayList<>(aggregation.arguments().stream().map(this::guarded).toList());
+    values.set(position, filtered(aggregation.arguments().get(position)));
+    return values;
   }
 
   private RexNode filtered(RexNode value) {
@@ -120,16 +127,10 @@ record Reduction(Folds folds, Aggregation aggregation) {
         type);
   }
 
+  /// No summary takes a row whose last argument is NULL.
   private RexNode summary(Kind kind, boolean distinct) {
-    return folds.of(kind, summarized(), List.of(), distinct, SqlType.BYTEA);
-  }
-
-  /// A volatile FILTER is computed once, for the last argument, without which no summary takes a
-  /// row.
-  private List<RexNode> summarized() {
-    var values = new ArrayList<>(aggregation.arguments().stream().map(this::guarded).toList());
-    values.set(values.size() - 1, filtered(aggregation.arguments().getLast()));
-    return values;
+    return folds.of(
+        kind, filteredAt(aggregation.arguments().size() - 1), List.of(), distinct, SqlType.BYTEA);
   }
 
   /// A value that is not computed, and so raises no error, for rows that FILTER drops.

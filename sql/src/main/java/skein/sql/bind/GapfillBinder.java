@@ -25,6 +25,7 @@ import skein.sql.algebra.Algebra;
 import skein.sql.algebra.BucketScale;
 import skein.sql.algebra.Gapfill;
 import skein.sql.algebra.Rex;
+import skein.sql.expression.Expressions;
 import skein.sql.parser.StoredSql;
 import skein.sql.syntax.Expression;
 import skein.sql.syntax.Expression.FunctionCall;
@@ -225,22 +226,12 @@ final class GapfillBinder {
         if (isReversed || (one instanceof Operand.Typed typed && typed.value().equals(time))) {
           RexNode bound = context.coercions.explicitly(isReversed ? one : other, scale.type());
           if (isConstant(bound) && firsts.size() < MAX_BOUNDS && lasts.size() < MAX_BOUNDS) {
-            add(scale, isReversed ? reversed(comparison) : comparison, bound);
+            add(scale, isReversed ? Expressions.mirror(comparison) : comparison, bound);
           }
         }
       }
       default -> {}
     }
-  }
-
-  private static Comparison reversed(Comparison comparison) {
-    return switch (comparison) {
-      case LESS -> Comparison.GREATER;
-      case LESS_OR_EQUAL -> Comparison.GREATER_OR_EQUAL;
-      case GREATER -> Comparison.LESS;
-      case GREATER_OR_EQUAL -> Comparison.LESS_OR_EQUAL;
-      case EQUAL, NOT_EQUAL, NOT_DISTINCT -> comparison;
-    };
   }
 
   private void add(BucketScale scale, Comparison timeIs, RexNode bound) {

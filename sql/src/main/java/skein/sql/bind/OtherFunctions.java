@@ -18,17 +18,9 @@ final class OtherFunctions {
           | version | current_(database|schemas|setting|query) | set_config | txid_\\w+ | inet_\\w+
           | num_(non)?nulls
           # Text and bytes
-          | regexp_\\w+ | format | concat(_ws)? | initcap | [lr]pad | repeat | reverse | translate
-          | split_part | starts_with | ascii | chr | md5 | sha\\d+ | crc32c? | (en|de)code | to_(hex|bin|oct)
-          | quote_\\w+ | parse_ident | normalize | casefold | unistr | to_ascii | convert(_from|_to)?
-          | [gs]et_(bit|byte) | bit_(count|length) | overlay | like_escape | similar_to_escape
-          # Numbers
-          | a?(sin|cos|tan|cot)[dh]? | atan2d? | cbrt | degrees | radians | pi | div | factorial | erfc?
-          | l?gamma | log10 | (min_|trim_)?scale | width_bucket | random(_normal)? | setseed
-          # Times, formatting and identifiers
-          | to_(char|date|number|timestamp) | age | date_(bin|add|subtract) | justify_\\w+ | isfinite
-          | make_(date|time|timestamp|timestamptz|interval) | (clock|statement|transaction)_timestamp
-          | timeofday | time_bucket(_gapfill)? | locf | interpolate | gen_random_uuid | uuid\\w+
+          | regexp_\\w+ | parse_ident | crc32c? | to_(bin|oct) | casefold | to_ascii
+          # Numbers, times and identifiers
+          | erfc? | l?gamma | setseed | timeofday | uuid\\w+
           # Files
           | read_(csv|json|parquet)
           """,
