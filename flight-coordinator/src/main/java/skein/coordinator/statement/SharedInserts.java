@@ -22,8 +22,10 @@ import skein.segment.dispatch.Transaction;
 /// Lets small inserts that commit by themselves, and wait for the same table at the same time,
 /// share one plan and one transaction. These cost much more than a row does.
 ///
-/// No client can tell. A shared transaction waits for no lock, and if it fails or any of its
-/// statements is cancelled, each of them runs again alone.
+/// Each statement has its own outcome. A shared transaction waits for no lock, and if it fails or
+/// any of its statements is cancelled, each of them runs again alone. The rows are computed before
+/// the table is locked, so a statement that then waits for it and starts over skips sequence
+/// values.
 final class SharedInserts {
   private static final int MAX_GROUP_ROWS = 2_000;
 

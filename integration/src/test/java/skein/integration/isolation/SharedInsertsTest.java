@@ -7,13 +7,17 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collections;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.apache.arrow.flight.FlightRuntimeException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -132,6 +136,90 @@ class SharedInsertsTest {
     }
     assertThat(Sql.rows(connection, "SELECT count(*) FROM t"))
         .containsExactly(Integer.toString(SESSIONS * ROUNDS + 1));
+  }
+
+  @Test
+  void exactlyOneInsertOfAKeySucceeds() throws Exception {
+    Sql.execute(connection, "CREATE TABLE t (k int PRIMARY KEY, id int)");
+    Set<String> stored = ConcurrentHashMap.newKeySet();
+
+    together(
+        (session, id) -> {
+          if (succeeds(session, "INSERT INTO t VALUES (%d, %d)".formatted(id / 4, id), "23505")) {
+            stored.add(Integer.toString(id));
+          }
+        });
+
+    assertThat(Sql.rows(connection, "SELECT id FROM t"))
+        .hasSize(SESSIONS * ROUNDS / 4)
+        .containsExactlyInAnyOrderElementsOf(stored);
+  }
+
+  @Test
+  void aTimeoutFailsOnlyItsOwnStatementAndStoresNothing() throws Exception {
+    Sql.execute(connection, "CREATE TABLE t (id int, serial_id serial)");
+    Set<String> stored = ConcurrentHashMap.newKeySet();
+
+    together(
+        (session, id) -> {
+          String insert = "INSERT INTO t VALUES (" + id + ")";
+          if (id % 3 > 0) {
+            assertThat(session.execute(insert)).isEqualTo(1);
+            stored.add(Integer.toString(id));
+            return;
+          }
+          var _ = session.execute("SET statement_timeout = " + (1 + id % 20));
+          if (succeeds(session, insert, "57014")) {
+            stored.add(Integer.toString(id));
+          }
+          while (!succeeds(session, "SET statement_timeout = 0", "57014")) {
+            Thread.onSpinWait();
+          }
+        });
+
+    assertThat(Sql.rows(connection, "SELECT id FROM t"))
+        .containsExactlyInAnyOrderElementsOf(stored);
+  }
+
+  @Test
+  void noRowIsLostOrRepeatedWhileTheTableIsRedefined() throws Exception {
+    Sql.execute(
+        connection,
+        "CREATE TABLE t (id int, v int) PARTITION BY RANGE (id)",
+        "CREATE TABLE rest PARTITION OF t DEFAULT");
+    List<String> changes =
+        List.of(
+            "ALTER v TYPE bigint",
+            "SET DISTRIBUTED BY (v)",
+            "SPLIT DEFAULT PARTITION START (50) END (150)",
+            "ADD w int DEFAULT 1",
+            "SET DISTRIBUTED REPLICATED",
+            "SET DISTRIBUTED BY (id)");
+
+    together(
+        (session, id) -> {
+          if (id % 30 == 0 && id > 0) {
+            var _ = session.execute("ALTER TABLE t " + changes.get(id / 30 - 1));
+          }
+          assertThat(session.execute("INSERT INTO t (id, v) VALUES (%d, %d)".formatted(id, -id)))
+              .isEqualTo(1);
+        });
+
+    assertThat(Sql.rows(connection, "SELECT id FROM t JOIN t u USING (id, v, w) ORDER BY id"))
+        .isEqualTo(IntStream.range(0, SESSIONS * ROUNDS).mapToObj(Integer::toString).toList());
+    assertThat(Sql.rows(connection, "SELECT count(*) FROM t WHERE id >= 50 AND id < 150"))
+        .containsExactly("100");
+  }
+
+  /// Whether `sql` succeeds. If it does not, it must fail with `state`.
+  private static boolean succeeds(FlightSession session, String sql, String state) {
+    try {
+      var _ = session.execute(sql);
+      return true;
+    } catch (FlightRuntimeException e) {
+      assertThat(e).hasMessageContaining("[" + state + "]");
+      return false;
+    }
   }
 
   private static void fails(FlightSession session, String sql, String state) {
