@@ -28,6 +28,9 @@ public final class PackedList {
   private static final VarHandle INTS =
       MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
   public static final Bytes EMPTY = Bytes.of(new byte[] {VERSION << 4 | 1, 0});
 
   private final byte[] data;
@@ -147,6 +150,11 @@ public final class PackedList {
   }
 
   private long signed(int start, int end) {
+    if (start <= data.length - Long.BYTES) {
+      // One read that may pass the end of the entry saves a loop whose length cannot be predicted.
+      int unused = Long.SIZE - (end - start) * Byte.SIZE;
+      return ((long) LONGS.get(data, start) << unused >> unused) & ((start - end) >> 31);
+    }
     long value = start == end ? 0 : data[end - 1];
     for (int at = end - 2; at >= start; at--) {
       value = value << Byte.SIZE | (data[at] & 0xFF);

@@ -73,14 +73,19 @@ public final class JsonBuilders {
     private Bytes text(SqlType type, Datum value) {
       return switch (type.kind()) {
         case BOOLEAN -> Bytes.of(Boolean.toString(value.asBoolean()));
-        case TIMESTAMP, TIMESTAMPTZ -> {
-          // ISO 8601 has a T before the time, and minutes in every offset.
-          String text = ValueText.format(type, value, zone).replaceFirst(" ", "T");
-          yield Bytes.of(text.replaceFirst("(?<=\\d\\d[+-]\\d\\d)(?= BC$|$)", ":00"));
-        }
+        case TIMESTAMP, TIMESTAMPTZ -> Bytes.of(iso(ValueText.format(type, value, zone)));
         default -> ValueText.formatBytes(type, value, zone);
       };
     }
+  }
+
+  /// ISO 8601 has a T before the time, and minutes in every offset.
+  private static String iso(String timestamp) {
+    var text = new StringBuilder(timestamp);
+    text.setCharAt(timestamp.indexOf(' '), 'T');
+    int end = timestamp.length() - (timestamp.endsWith(" BC") ? " BC".length() : 0);
+    char sign = timestamp.charAt(end - "+00".length());
+    return (sign == '+' || sign == '-') ? text.insert(end, ":00").toString() : text.toString();
   }
 
   private static Converter converter(CallSite site) {

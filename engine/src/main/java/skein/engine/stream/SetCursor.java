@@ -113,47 +113,42 @@ sealed interface SetCursor {
 
     @Override
     public int appendTo(VectorBuilder[] columns, int limit) {
-      return kind == TypeKind.NUMERIC
-          ? appendNumerics(columns[column], limit)
-          : appendLongs(columns[column], limit);
-    }
-
-    private int appendNumerics(VectorBuilder out, int limit) {
+      if (kind.isInteger()) {
+        return appendIntegers(columns[column], limit);
+      }
       int count = 0;
-      for (;
-          count < limit && direction != 0 && Integer.signum(next.compareTo(stop)) != direction;
-          count++) {
-        out.append(next);
-        next = Decimals.add(next, step);
+      for (; count < limit && hasNext(); count++) {
+        columns[column].append(next);
+        next = following();
       }
       return count;
     }
 
-    private int appendLongs(VectorBuilder out, int limit) {
-      long value = next.low();
-      long last = stop.low();
-      int count = 0;
-      for (;
-          count < limit && direction != 0 && (direction > 0 ? value <= last : value >= last);
-          count++) {
-        out.appendLong(value);
-        long following = advance(value);
-        if (kind.isInteger() && (following < value) == (direction > 0)) {
-          // The step wrapped around the end of bigint.
-          direction = 0;
-        }
-        value = following;
+    private int appendIntegers(VectorBuilder out, int limit) {
+      if (!hasNext()) {
+        return 0;
       }
-      next = Int128.of(value);
+      // The distance between two bigints fits only an unsigned long.
+      long stepsLeft =
+          Long.divideUnsigned((stop.low() - next.low()) * direction, Math.abs(step.low()));
+      boolean ends = Long.compareUnsigned(stepsLeft, limit) < 0;
+      int count = ends ? (int) stepsLeft + 1 : limit;
+      out.appendSteps(next.low(), step.low(), count);
+      next = Int128.of(next.low() + count * step.low());
+      direction = ends ? 0 : direction;
       return count;
     }
 
-    private long advance(long value) {
+    private Int128 following() {
       return switch (kind) {
-        case TIMESTAMP -> Timestamps.add(value, Interval.of(step));
-        case TIMESTAMPTZ -> Timestamps.add(value, Interval.of(step), zone);
-        default -> value + step.low();
+        case TIMESTAMP -> Int128.of(Timestamps.add(next.low(), Interval.of(step)));
+        case TIMESTAMPTZ -> Int128.of(Timestamps.add(next.low(), Interval.of(step), zone));
+        default -> Decimals.add(next, step);
       };
+    }
+
+    private boolean hasNext() {
+      return direction != 0 && Integer.signum(next.compareTo(stop)) != direction;
     }
   }
 }

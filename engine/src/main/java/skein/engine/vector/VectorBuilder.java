@@ -1,5 +1,6 @@
 package skein.engine.vector;
 
+import static com.google.common.base.Preconditions.checkState;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
@@ -45,6 +46,16 @@ public final class VectorBuilder {
       highs[size] = value >> 63;
     }
     values[size++] = value;
+  }
+
+  /// Appends `count` values that start at `first` and grow by `step`.
+  public void appendSteps(long first, long step, int count) {
+    checkState(highs == null);
+    reserve(count);
+    for (int i = 0; i < count; i++) {
+      values[size + i] = first + i * step;
+    }
+    size += count;
   }
 
   public void appendWide(long high, long low) {

@@ -188,7 +188,18 @@ public final class Algebra {
       List<RexNode> keys,
       List<Aggregation> aggregations,
       Set<CorrelationId> variables) {
-    return new Grouping(keys, aggregations).over(input, variables);
+    boolean wantsOrder =
+        variables.isEmpty() && aggregations.stream().anyMatch(ElementOrder::mattersTo);
+    RelNode numbered = wantsOrder ? ElementOrder.numbered(input) : null;
+    if (numbered == null) {
+      return new Grouping(keys, aggregations).over(input, variables);
+    }
+    RexNode position = Rex.inputs(numbered).getLast();
+    List<Aggregation> ordered =
+        aggregations.stream()
+            .map(each -> ElementOrder.mattersTo(each) ? each.thenBy(position, false, false) : each)
+            .toList();
+    return new Grouping(keys, ordered).over(numbered, variables);
   }
 
   /// The position of `value` among `columns`, to which it is added unless they hold it for sure.

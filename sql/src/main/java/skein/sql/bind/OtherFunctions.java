@@ -12,7 +12,7 @@ final class OtherFunctions {
       Pattern.compile(
           """
           # Arrays, JSON, XML, ranges, text search and the catalog
-          \\w*array\\w* | unnest | cardinality | generate_subscripts | string_to_table | \\w*json\\w*
+          \\w*array\\w* | \\w*json\\w*
           | xml\\w+ | xpath\\w* | \\w+range | range_\\w+ | \\w*to_ts(vector|query) | ts_\\w+
           | pg_\\w+ | gp_\\w+ | has_\\w+_privilege | (obj|col)_description | format_type | to_reg\\w+
           | version | current_(database|schemas|setting|query) | set_config | txid_\\w+ | inet_\\w+
