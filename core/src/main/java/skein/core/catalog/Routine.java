@@ -92,6 +92,11 @@ public record Routine(
         id, changed, parameters, result, returnsSet, body, isStrict, stability, references);
   }
 
+  public Routine withBody(Body changed) {
+    return new Routine(
+        id, name, parameters, result, returnsSet, changed, isStrict, stability, references);
+  }
+
   public Routine withReferences(References changed) {
     return new Routine(
         id, name, parameters, result, returnsSet, body, isStrict, stability, changed);

@@ -11,6 +11,7 @@ import java.util.List;
 import skein.core.catalog.Catalog;
 import skein.core.catalog.QualifiedName;
 import skein.core.catalog.Routine;
+import skein.sql.bind.PinnedCalls;
 import skein.sql.bind.TypeNames;
 
 /// The views of `information_schema` that list users' functions.
@@ -97,7 +98,11 @@ final class RoutineViews {
         boolean isBoth =
             !input.name().isEmpty()
                 && outputs.remove(new Routine.Value(input.name(), input.type()));
-        placed.add(new Placed(routine, position++, isBoth ? "INOUT" : "IN", input));
+        String sql = input.defaultSql();
+        var shown =
+            new Routine.Parameter(
+                input.name(), input.type(), sql == null ? null : PinnedCalls.shown(sql, catalog));
+        placed.add(new Placed(routine, position++, isBoth ? "INOUT" : "IN", shown));
       }
       for (Routine.Value output : outputs) {
         placed.add(

@@ -13,7 +13,14 @@ import skein.app.Skein;
     sortOptions = false,
     scope = ScopeType.INHERIT,
     versionProvider = Skein.Version.class,
-    subcommands = {TpchCommand.class, TpcdsCommand.class, OltpCommand.class, CrashCommand.class})
+    subcommands = {
+      TpchCommand.class,
+      TpcdsCommand.class,
+      OltpCommand.class,
+      CrashCommand.class,
+      SqlLogicCommand.class,
+      FuzzCommand.class
+    })
 public final class Bench {
   private Bench() {}
 

@@ -40,7 +40,13 @@ class ShortFormsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"oltp, --parts=joins", "oltp, --scan-rows=9", "crash, --accounts=1"})
+  @CsvSource({
+    "oltp, --parts=joins",
+    "oltp, --scan-rows=9",
+    "crash, --accounts=1",
+    "fuzz, --queries=0",
+    "sqllogic, --per-file=0"
+  })
   void refusesBadOptions(String name, String option) throws Exception {
     Launcher.Outcome bench = new Launcher(home).run("bench", name, option);
 

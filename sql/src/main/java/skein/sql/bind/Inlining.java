@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.calcite.rex.RexNode;
@@ -24,6 +25,9 @@ final class Inlining {
   private final IdentityHashMap<RexNode, RoutineCalls.Call> calls = new IdentityHashMap<>();
   private int nestedCalls;
 
+  /// That of the innermost function that sets one, which holds for all that it calls.
+  private @Nullable List<String> searchPath;
+
   Inlining(Nesting nesting) {
     this.nesting = nesting;
   }
@@ -41,6 +45,8 @@ final class Inlining {
       throw SqlError.unsupported("a function that calls itself")
           .hint("Use WITH RECURSIVE within %s.", routine.signature());
     }
+    List<String> callersPath = searchPath;
+    searchPath = searchPathIn(routine);
     try {
       nesting.enter(call);
       nesting.enter(call);
@@ -55,7 +61,13 @@ final class Inlining {
           new SqlError.Report(report.state(), report.reason(), call, place, report.hint()));
     } finally {
       open.remove(routine.id());
+      searchPath = callersPath;
     }
+  }
+
+  /// Null for the session's.
+  @Nullable List<String> searchPathIn(Routine routine) {
+    return routine.body() instanceof Routine.Quoted(_, var own) && own != null ? own : searchPath;
   }
 
   void note(RexNode value, RoutineCalls.Call call) {

@@ -21,7 +21,6 @@ import skein.core.error.SqlState;
 import skein.core.type.SqlType;
 import skein.sql.algebra.Algebra;
 import skein.sql.algebra.Rex;
-import skein.sql.command.Environment;
 import skein.sql.syntax.Expression;
 import skein.sql.syntax.Query;
 
@@ -37,7 +36,7 @@ final class RoutineBody {
   private final Scope scope;
 
   RoutineBody(Context context, RoutineCalls.Call call, ExpressionBinder caller, Position at) {
-    this(context, call, caller, at, lookup(call.routine(), context.environment));
+    this(context, call, caller, at, lookup(call.routine(), context));
   }
 
   /// @param names looks up those of the body
@@ -65,9 +64,10 @@ final class RoutineBody {
                 arguments);
   }
 
-  static Relations lookup(Routine routine, Environment environment) {
-    var session = new Relations(environment);
-    if (routine.body() instanceof Routine.Quoted(_, var searchPath)) {
+  static Relations lookup(Routine routine, Context context) {
+    var session = new Relations(context.environment);
+    if (routine.body() instanceof Routine.Quoted) {
+      List<String> searchPath = context.inlining.searchPathIn(routine);
       return searchPath == null ? session : session.along(searchPath);
     }
     return session.within(routine.references());

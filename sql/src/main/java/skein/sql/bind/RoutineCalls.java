@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Routine;
 import skein.core.error.SqlError;
 import skein.core.error.SqlError.Position;
-import skein.core.error.SqlState;
 import skein.core.type.SqlType;
 import skein.core.type.TypeKind;
 import skein.engine.function.JavaFunctions;
@@ -68,10 +67,6 @@ record RoutineCalls(Context context, ExpressionBinder caller) {
 
   RexNode defaultOf(Routine.Parameter parameter, Relations names) {
     Expression written = StoredText.expression(requireNonNull(parameter.defaultSql()));
-    if (SubqueryBinder.occursIn(written)) {
-      throw SqlError.of(
-          SqlState.FEATURE_NOT_SUPPORTED, "cannot use subquery in DEFAULT expression");
-    }
     Operand value = context.alone("DEFAULT", Surroundings.of(names)).whole(written);
     return RoutineBody.converted(value, parameter.type(), "DEFAULT", context.coercions);
   }

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Column;
 import skein.core.catalog.QualifiedName;
 import skein.core.catalog.References;
@@ -16,15 +18,17 @@ import skein.sql.algebra.Rex;
 import skein.sql.command.Environment;
 import skein.sql.syntax.Name;
 
-/// Binds the SQL of a function that is being defined.
-public final class RoutineCheck {
-  private RoutineCheck() {}
+/// The SQL of a function that is being defined, bound.
+///
+/// @param references what the definition depends on
+/// @param rows those of the body, for arguments that are NULL, if it was bound
+public record RoutineCheck(References references, @Nullable RelNode rows) {
 
-  /// Fails if a default is wrong, or the body, and returns what the definition depends on.
+  /// Fails if a default is wrong, or the body.
   ///
   /// @param environment has the function, so that a call of itself is seen as that
   /// @param checksQuoted whether to look at a body that is bound only when it is called
-  public static References of(
+  public static RoutineCheck of(
       Routine routine, Environment environment, boolean checksQuoted, Position at) {
     var context = new Context(environment, Placeholders.unbound(0));
     var own = new Relations(environment);
@@ -48,10 +52,11 @@ public final class RoutineCheck {
             : Lists.transform(routine.resultValues(), Routine.Value::type);
     boolean isBound = routine.body() instanceof Routine.Bound;
     if (isBound || (checksQuoted && routine.body() instanceof Routine.Quoted)) {
-      Relations names = isBound ? own : RoutineBody.lookup(routine, environment);
+      Relations names = isBound ? own : RoutineBody.lookup(routine, context);
       var call = new RoutineCalls.Call(routine, arguments);
-      var _ = new RoutineBody(context, call, caller, at, names).rows(types);
+      RelNode rows = new RoutineBody(context, call, caller, at, names).rows(types);
+      return new RoutineCheck(own.references(), rows);
     }
-    return own.references();
+    return new RoutineCheck(own.references(), null);
   }
 }

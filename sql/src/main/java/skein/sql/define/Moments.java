@@ -22,6 +22,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
 import org.jspecify.annotations.Nullable;
+import skein.core.catalog.Routine;
 import skein.core.catalog.Table;
 import skein.core.error.SqlError;
 import skein.core.plan.Expr;
@@ -34,6 +35,7 @@ import skein.sql.algebra.Rex;
 import skein.sql.algebra.Source;
 import skein.sql.bind.Binder;
 import skein.sql.bind.PinnedCalls;
+import skein.sql.bind.RoutineCheck;
 import skein.sql.bind.TableRows;
 import skein.sql.command.Environment;
 import skein.sql.parser.SqlText;
@@ -67,6 +69,18 @@ final class Moments {
                     .query(((Statement.Select) SqlText.statement(text).statement()).query())
                     .rows())
         .pin(environment.settings().zone());
+  }
+
+  static Routine pinInBody(Routine routine, Environment environment, SqlError.Position at) {
+    if (!(routine.body() instanceof Routine.Bound(String sql, String function))) {
+      return routine;
+    }
+    Function<String, Routine> withText =
+        text -> routine.withBody(new Routine.Bound(text, function));
+    Function<String, RelNode> asRows =
+        text ->
+            requireNonNull(RoutineCheck.of(withText.apply(text), environment, false, at).rows());
+    return withText.apply(new Moments(sql, asRows).pin(environment.settings().zone()));
   }
 
   /// Also pins the calls of users' functions.

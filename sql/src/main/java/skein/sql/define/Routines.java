@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import skein.core.catalog.Column;
 import skein.core.catalog.QualifiedName;
 import skein.core.catalog.References;
 import skein.core.catalog.Routine;
@@ -17,9 +18,11 @@ import skein.core.type.SqlType;
 import skein.sql.bind.RoutineCheck;
 import skein.sql.bind.RoutineTypes;
 import skein.sql.command.Environment;
+import skein.sql.parser.SqlText;
 import skein.sql.settings.Setting;
 import skein.sql.syntax.Definition;
 import skein.sql.syntax.RoutineSyntax;
+import skein.sql.syntax.TableElement;
 
 /// CREATE, ALTER and DROP FUNCTION.
 final class Routines {
@@ -29,7 +32,8 @@ final class Routines {
     try {
       QualifiedName name = NewRelations.name(create.name(), false, workspace.original());
       var declared = new RoutineTypes(workspace.original(), create.parameters());
-      List<Routine.Parameter> parameters = declared.inputs();
+      List<Routine.Parameter> parameters =
+          declared.inputs().stream().map(each -> withStoredDefault(workspace, name, each)).toList();
       Routine existing =
           holder(workspace, name, Lists.transform(parameters, Routine.Parameter::type));
       if (existing != null && !create.orReplace()) {
@@ -56,7 +60,8 @@ final class Routines {
       boolean checksQuoted = Setting.checksFunctionBodies(workspace.original().settings());
       routine =
           routine.withReferences(
-              RoutineCheck.of(routine, workspace.environment(), checksQuoted, create.name().at()));
+              RoutineCheck.of(routine, workspace.environment(), checksQuoted, create.name().at())
+                  .references());
       if (!NewRelations.isTemporary(routine)
           && NewRelations.namesTemporary(workspace, routine.references())) {
         throw SqlError.unsupported("a permanent function that depends on something temporary");
@@ -64,10 +69,25 @@ final class Routines {
       if (existing != null) {
         checkReplacement(existing, routine);
       }
-      workspace.put(routine);
+      workspace.put(Moments.pinInBody(routine, workspace.environment(), create.name().at()));
     } catch (SqlError error) {
       throw error.at(create.name().at());
     }
+  }
+
+  /// A parameter's default keeps its meaning as a column's does.
+  private static Routine.Parameter withStoredDefault(
+      Workspace workspace, QualifiedName function, Routine.Parameter parameter) {
+    String sql = parameter.defaultSql();
+    if (sql == null) {
+      return parameter;
+    }
+    var column = new Column(1, parameter.name(), parameter.type(), false, null);
+    var written = new TableElement.Written(SqlText.expression(sql), sql);
+    return new Routine.Parameter(
+        parameter.name(),
+        parameter.type(),
+        Defaults.set(workspace, function, column, written).defaultSql());
   }
 
   /// The callers that exist must go on binding as they did.
