@@ -32,6 +32,7 @@ import skein.sql.syntax.Expression.FunctionCall;
 import skein.sql.syntax.Expression.Operation;
 import skein.sql.syntax.Expression.SessionValue;
 import skein.sql.syntax.Name;
+import skein.sql.syntax.Spelling;
 import skein.sql.syntax.TypeName;
 import skein.sql.varying.Varying;
 

@@ -9,6 +9,7 @@ import skein.core.error.SqlError.Position;
 import skein.core.error.SqlState;
 import skein.sql.algebra.Writes;
 import skein.sql.syntax.Name;
+import skein.sql.syntax.Spelling;
 
 /// The names of the columns of a FROM clause, or of a part of one.
 ///

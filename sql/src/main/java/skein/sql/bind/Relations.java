@@ -27,6 +27,7 @@ import skein.sql.command.Environment;
 import skein.sql.command.SystemView;
 import skein.sql.syntax.Expression;
 import skein.sql.syntax.Name;
+import skein.sql.syntax.Spelling;
 
 /// Looks up relations and functions along a search path, and remembers those that it found.
 public final class Relations {

@@ -133,7 +133,7 @@ public record RoutineTypes(Environment environment, List<RoutineSyntax.Parameter
   }
 
   private @Nullable Relation rowType(TypeName type) {
-    if (TypeNames.kind(type.name()) != null) {
+    if (type.isArray() || TypeNames.kind(type.name()) != null) {
       return null;
     }
     var name = new Name(Splitter.on('.').limit(2).splitToList(type.name()), type.at());

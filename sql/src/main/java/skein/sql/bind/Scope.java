@@ -14,6 +14,7 @@ import skein.core.error.SqlState;
 import skein.sql.bind.Namespace.Slot;
 import skein.sql.syntax.Expression.FunctionCall;
 import skein.sql.syntax.Name;
+import skein.sql.syntax.Spelling;
 
 /// What the expressions of one clause can refer to.
 final class Scope {

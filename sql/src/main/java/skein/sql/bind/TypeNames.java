@@ -9,6 +9,7 @@ import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.core.type.SqlType;
 import skein.core.type.TypeKind;
+import skein.sql.syntax.Spelling;
 import skein.sql.syntax.TypeName;
 
 /// Resolves the names of types.

@@ -16,8 +16,8 @@ import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.core.type.SqlType;
 import skein.engine.text.ValueText;
-import skein.sql.bind.Spelling;
 import skein.sql.syntax.Option;
+import skein.sql.syntax.Spelling;
 
 /// A list of options, each known and given once, whose values are read in lower case.
 final class OptionValues {

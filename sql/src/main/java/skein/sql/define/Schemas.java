@@ -6,9 +6,9 @@ import skein.core.catalog.SchemaMember;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.sql.bind.Relations;
-import skein.sql.bind.Spelling;
 import skein.sql.syntax.Definition;
 import skein.sql.syntax.Name;
+import skein.sql.syntax.Spelling;
 
 /// CREATE SCHEMA and ALTER SCHEMA.
 final class Schemas {

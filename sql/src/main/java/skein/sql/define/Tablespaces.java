@@ -9,7 +9,6 @@ import skein.core.catalog.Tablespace;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.sql.bind.Relations;
-import skein.sql.bind.Spelling;
 import skein.sql.command.CatalogChange;
 import skein.sql.command.Command;
 import skein.sql.command.DdlStep;
@@ -17,6 +16,7 @@ import skein.sql.command.Environment;
 import skein.sql.syntax.Definition;
 import skein.sql.syntax.Name;
 import skein.sql.syntax.Option;
+import skein.sql.syntax.Spelling;
 
 /// CREATE TABLESPACE, DROP TABLESPACE and ALTER TABLE SET TABLESPACE.
 final class Tablespaces {

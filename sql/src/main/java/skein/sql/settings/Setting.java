@@ -13,9 +13,9 @@ import skein.core.settings.Isolation;
 import skein.core.settings.Settings;
 import skein.core.settings.TransactionModes;
 import skein.engine.time.TimeZones;
-import skein.sql.bind.Spelling;
 import skein.sql.command.Command;
 import skein.sql.syntax.Name;
+import skein.sql.syntax.Spelling;
 
 /// A setting, and how its value is read and shown. Those that have a fixed value are there because
 /// clients ask for them, or set them to that value.

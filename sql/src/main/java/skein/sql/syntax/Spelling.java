@@ -1,4 +1,4 @@
-package skein.sql.bind;
+package skein.sql.syntax;
 
 import java.util.Comparator;
 import java.util.Locale;
