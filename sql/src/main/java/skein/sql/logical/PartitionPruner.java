@@ -107,15 +107,7 @@ public final class PartitionPruner {
   }
 
   private boolean holds(Datum left, Comparison comparison, Datum right) {
-    int order = ValueOrder.compare(keyKind, left, right);
-    return switch (comparison) {
-      case EQUAL, NOT_DISTINCT -> order == 0;
-      case NOT_EQUAL -> order != 0;
-      case LESS -> order < 0;
-      case LESS_OR_EQUAL -> order <= 0;
-      case GREATER -> order > 0;
-      case GREATER_OR_EQUAL -> order >= 0;
-    };
+    return comparison.holdsFor(ValueOrder.compare(keyKind, left, right));
   }
 
   private boolean isKey(Expr expression) {
