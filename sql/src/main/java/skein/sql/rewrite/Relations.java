@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
@@ -14,6 +15,7 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.util.ImmutableBitSet;
 import skein.sql.algebra.Algebra;
 import skein.sql.algebra.Rex;
 import skein.sql.algebra.Source;
@@ -42,6 +44,30 @@ final class Relations {
       case Project project -> !project.getProjects().stream().allMatch(RexUtil::isDeterministic);
       default -> false;
     };
+  }
+
+  /// Moves the plain conditions that read only `columns` into the first input of the filter's
+  /// input.
+  static RelNode pushIntoFirstInput(Filter filter, ImmutableBitSet columns) {
+    var below = new ArrayList<RexNode>();
+    var above = new ArrayList<RexNode>();
+    for (RexNode condition : RelOptUtil.conjunctions(filter.getCondition())) {
+      boolean moves =
+          RexUtil.SubQueryFinder.find(condition) == null
+              && RexUtil.isDeterministic(condition)
+              && columns.contains(RelOptUtil.InputFinder.bits(condition));
+      (moves ? below : above).add(condition);
+    }
+    if (below.isEmpty()) {
+      return filter;
+    }
+    RelNode passed = filter.getInput();
+    var inputs = new ArrayList<>(passed.getInputs());
+    inputs.set(0, Algebra.filter(inputs.getFirst(), Rex.and(below), Set.of()));
+    RelNode narrowed = passed.copy(passed.getTraitSet(), inputs);
+    return above.isEmpty()
+        ? narrowed
+        : Algebra.filter(narrowed, Rex.and(above), filter.getVariablesSet());
   }
 
   static RelNode mapInputs(RelNode relation, UnaryOperator<RelNode> rewrite) {

@@ -30,6 +30,7 @@ import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlQuantifyOperator;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
 import skein.core.plan.Expr.Comparison;
@@ -65,7 +66,7 @@ final class RemoveSubqueries extends RexShuttle {
   }
 
   static RelNode from(RelNode relation) {
-    RelNode node = Relations.mapInputs(relation, RemoveSubqueries::from);
+    RelNode node = Relations.mapInputs(filteredEarly(relation), RemoveSubqueries::from);
     return switch (node) {
       case Filter filter -> fromFilter(filter);
       case Project project -> fromProject(project);
@@ -73,6 +74,21 @@ final class RemoveSubqueries extends RexShuttle {
       case Correlate lateral -> fromLateral(lateral);
       default -> node;
     };
+  }
+
+  /// A lateral relation is not computed for the rows that WHERE drops, for which it might fail.
+  private static RelNode filteredEarly(RelNode relation) {
+    return relation instanceof Filter filter && startsWithLateral(filter.getInput())
+        ? Relations.pushIntoFirstInput(
+            filter, ImmutableBitSet.range(width(filter.getInput().getInput(0))))
+        : relation;
+  }
+
+  private static boolean startsWithLateral(RelNode relation) {
+    return relation instanceof Correlate
+        || (relation instanceof Join join
+            && !join.getJoinType().generatesNullsOnLeft()
+            && startsWithLateral(join.getLeft()));
   }
 
   private static RelNode fromFilter(Filter filter) {

@@ -1,9 +1,6 @@
 package skein.sql.rewrite;
 
-import java.util.ArrayList;
-import java.util.Set;
 import org.apache.calcite.plan.RelOptRule;
-import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
@@ -22,13 +19,11 @@ import org.apache.calcite.rel.rules.FilterProjectTransposeRule;
 import org.apache.calcite.rel.rules.FilterSetOpTransposeRule;
 import org.apache.calcite.rel.rules.FilterSortTransposeRule;
 import org.apache.calcite.rel.rules.UnionToDistinctRule;
-import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.util.ImmutableBitSet;
 import skein.core.plan.LoopKind;
 import skein.sql.algebra.Algebra;
 import skein.sql.algebra.Loop;
-import skein.sql.algebra.Rex;
 import skein.sql.algebra.Series;
 import skein.sql.algebra.Source;
 import skein.sql.algebra.Window;
@@ -99,30 +94,16 @@ public final class Rewriter {
       case Sort sort when sort.offset == null && sort.fetch == null ->
           fire(FILTER_SORT, filter, input);
       // A condition on a window's partition keeps or drops whole partitions.
-      case Window window -> pushIntoFirstInput(filter, ImmutableBitSet.of(window.partition()));
+      case Window window ->
+          Relations.pushIntoFirstInput(filter, ImmutableBitSet.of(window.partition()));
       case Series series ->
-          pushIntoFirstInput(filter, ImmutableBitSet.range(Relations.width(series.getInput())));
+          Relations.pushIntoFirstInput(
+              filter, ImmutableBitSet.range(Relations.width(series.getInput())));
       case Loop loop when loop.kind() == LoopKind.EACH_ROW ->
-          pushIntoFirstInput(filter, ImmutableBitSet.range(Relations.width(loop.getLeft())));
+          Relations.pushIntoFirstInput(
+              filter, ImmutableBitSet.range(Relations.width(loop.getLeft())));
       default -> filter;
     };
-  }
-
-  /// Moves the conditions that read only `keys` below the filter's input.
-  private static RelNode pushIntoFirstInput(Filter filter, ImmutableBitSet keys) {
-    var below = new ArrayList<RexNode>();
-    var above = new ArrayList<RexNode>();
-    for (RexNode condition : RelOptUtil.conjunctions(filter.getCondition())) {
-      (keys.contains(RelOptUtil.InputFinder.bits(condition)) ? below : above).add(condition);
-    }
-    if (below.isEmpty()) {
-      return filter;
-    }
-    RelNode passed = filter.getInput();
-    var inputs = new ArrayList<>(passed.getInputs());
-    inputs.set(0, Algebra.filter(inputs.getFirst(), Rex.and(below), Set.of()));
-    RelNode narrowed = passed.copy(passed.getTraitSet(), inputs);
-    return above.isEmpty() ? narrowed : Algebra.filter(narrowed, Rex.and(above), Set.of());
   }
 
   /// The conditions of inner joins of plain tables are placed when those joins are ordered.
