@@ -16,10 +16,12 @@ record StoredRows(List<TableStatistics> partitions) {
   /// A distinct count this close to the most that is possible is taken to be that.
   private static final double SKETCH_TOLERANCE = 0.93;
 
+  private record Key(List<ColumnStatistics> parts, SqlType type) {}
+
   private record Summary(long nulls, double distinct, double min, double max) {}
 
   /// Merging and reading sketches would otherwise be a good part of planning.
-  private static final Cache<List<ColumnStatistics>, Summary> SUMMARIES =
+  private static final Cache<Key, Summary> SUMMARIES =
       Caffeine.newBuilder().maximumSize(2_000).executor(Runnable::run).build();
 
   double rows() {
@@ -42,7 +44,8 @@ record StoredRows(List<TableStatistics> partitions) {
     if (known.isEmpty()) {
       return Profile.of(column.equals(Column.SEGMENT_ID) ? 1 : rows);
     }
-    Summary summary = SUMMARIES.get(known, parts -> summarize(parts, column.type()));
+    Summary summary =
+        SUMMARIES.get(new Key(known, column.type()), key -> summarize(key.parts(), key.type()));
     double most = rows - (double) summary.nulls();
     if (column.type().kind().isInteger() && summary.max() >= summary.min()) {
       most = Math.min(most, summary.max() - summary.min() + 1);
