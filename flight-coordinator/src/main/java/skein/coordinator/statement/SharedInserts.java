@@ -41,6 +41,10 @@ final class SharedInserts {
   /// Commits the rows with those of others, or else leaves them in the transaction of `scope`.
   /// Returns their number.
   long run(Scope scope, ValuesInsert insert) {
+    if (scope.context().isolation().keepsSnapshot() && !insert.isConstant()) {
+      // It would not start over after a wait for the table, whose holder may set a sequence.
+      return Writes.counted(scope, insert.plan(), false, Map.of()).rowsWritten();
+    }
     var member = new Member(scope, insert, insert.rows(scope));
     var key =
         new Key(

@@ -55,13 +55,20 @@ record ValuesInsert(QueryPlan plan, Table target, Slice sourceSlice, PlanNode so
     };
   }
 
+  /// Whether the plan holds the rows themselves.
+  boolean isConstant() {
+    return source instanceof PlanNode.Values
+        || (source instanceof PlanNode.Project(PlanNode.Values _, List<Expr> expressions)
+            && expressions.stream().allMatch(Expr.Constant.class::isInstance));
+  }
+
   /// Computes the rows in the session of `scope`, which thus gets its own errors and `currval`.
   List<List<@Nullable Datum>> rows(Scope scope) {
     if (source instanceof PlanNode.Values values) {
       return values.rows();
     }
-    if (source instanceof PlanNode.Project(PlanNode.Values values, List<Expr> expressions)
-        && expressions.stream().allMatch(Expr.Constant.class::isInstance)) {
+    if (isConstant()
+        && source instanceof PlanNode.Project(PlanNode.Values values, List<Expr> expressions)) {
       var row = new ArrayList<@Nullable Datum>(expressions.size());
       expressions.forEach(constant -> row.add(((Expr.Constant) constant).value()));
       return Collections.nCopies(values.rows().size(), row);

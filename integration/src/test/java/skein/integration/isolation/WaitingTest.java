@@ -170,6 +170,22 @@ class WaitingTest extends Interleaving {
     assertThat(insert.get()).isEqualTo("23514");
   }
 
+  @ParameterizedTest
+  @CsvSource({"READ COMMITTED", "REPEATABLE READ"})
+  void anInsertThatWaitedForTheTableGoesOnFromTheSequenceThatItsHolderSet(String level)
+      throws Exception {
+    observer.run("CREATE TABLE u (id serial PRIMARY KEY, value int)");
+    bob.run("SET SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL " + level);
+    alice.run("BEGIN", "LOCK TABLE u", "INSERT INTO u VALUES (1, 0), (2, 0)");
+
+    Future<String> insert = startBlocked(bob, "INSERT INTO u (value) VALUES (1)");
+    assertThat(alice.attempt("SELECT setval('u_id_seq', 2)")).isEqualTo("2");
+    alice.run("COMMIT");
+
+    assertThat(insert.get()).isEqualTo(OK);
+    assertThat(observer.attempt("SELECT id FROM u ORDER BY id")).isEqualTo("1,2,3");
+  }
+
   @Test
   void aWriteThatWaitedForARewriteIsNotLost() throws Exception {
     alice.run("BEGIN", "ALTER TABLE t ALTER value TYPE bigint USING value * 2");
