@@ -7,7 +7,6 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
-import skein.core.plan.Expr;
 import skein.core.type.TypeKind;
 import skein.core.value.Bytes;
 import skein.core.value.Datum;
