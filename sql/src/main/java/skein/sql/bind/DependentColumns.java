@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.apache.calcite.rex.RexNode;
 import skein.core.catalog.Catalog;
+import skein.core.catalog.Column;
 import skein.core.catalog.Index;
 import skein.core.catalog.Relation;
 import skein.core.catalog.Table;
@@ -29,8 +30,8 @@ final class DependentColumns {
       Predicate<String> mayBeUsed) {
     var dependent = new ArrayList<RexNode>();
     for (Namespace.Range range : names.tables()) {
-      // Only a table has hidden columns. A join with an alias may hold two rows of one table.
-      if (range.hidden().isEmpty() || !isKeyed(range, keys, row, catalog)) {
+      // Only a table has a segment. A join with an alias may hold two rows of one table.
+      if (range.hidden(Column.SEGMENT_ID.name()) == null || !isKeyed(range, keys, row, catalog)) {
         continue;
       }
       for (Namespace.Slot slot : Iterables.concat(range.columns(), range.hidden())) {

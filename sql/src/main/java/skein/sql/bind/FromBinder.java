@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Column;
 import skein.core.catalog.Materialization;
@@ -20,6 +21,7 @@ import skein.core.error.SqlError.Position;
 import skein.core.error.SqlState;
 import skein.core.plan.PlanNode;
 import skein.core.type.SqlType;
+import skein.sql.algebra.Rex;
 import skein.sql.bind.Namespace.Range;
 import skein.sql.bind.Namespace.Slot;
 import skein.sql.command.Field;
@@ -42,7 +44,15 @@ final class FromBinder {
   private final Surroundings surroundings;
   private final RowLocks locks;
 
+  private final boolean marksRows;
+
   FromBinder(Context context, Surroundings surroundings, RowLocks locks) {
+    this(context, surroundings, locks, false);
+  }
+
+  /// @param marksRows whether the tables of joins get the column [Namespace#PRESENT]
+  FromBinder(Context context, Surroundings surroundings, RowLocks locks, boolean marksRows) {
+    this.marksRows = marksRows;
     this.context = context;
     this.surroundings = surroundings;
     this.locks = locks;
@@ -72,13 +82,24 @@ final class FromBinder {
       case FunctionRows function -> function(function, lateral);
       case Aliased aliased -> aliased(bind(aliased.join(), lateral), aliased.alias());
       case Join join -> {
-        Source left = bind(join.left(), lateral);
+        Source left = side(join.left(), lateral);
         Scope leftScope = context.over("FROM", lateral, left.names(), left.rows(), null).scope();
-        Source right = bind(join.right(), leftScope.inside());
+        Source right = side(join.right(), leftScope.inside());
         checkLocksOnlyStoredRows(join.kind(), left, right);
         yield new JoinBinder(context, surroundings, join, left, leftScope.stage(), right).bind();
       }
     };
+  }
+
+  private Source side(FromItem item, Surroundings lateral) {
+    Source source = bind(item, lateral);
+    if (!marksRows || item instanceof Join) {
+      return source;
+    }
+    var columns = new ArrayList<RexNode>(Rex.inputs(source.rows()));
+    columns.add(Rex.TRUE);
+    return new Source(
+        Draft.project(source.rows(), columns), source.names().withPresent(source.width()));
   }
 
   private void checkLocksOnlyStoredRows(Join.Kind kind, Source left, Source right) {

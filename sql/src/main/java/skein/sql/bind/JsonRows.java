@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
+import skein.core.error.SqlError;
 import skein.core.error.SqlError.Position;
 import skein.core.type.SqlType;
 import skein.core.value.Datum;
@@ -16,6 +17,7 @@ import skein.sql.algebra.Rex;
 import skein.sql.bind.Operand.Typed;
 import skein.sql.syntax.Expression;
 import skein.sql.syntax.Name;
+import skein.sql.syntax.Query;
 
 /// Rows are no values, but the functions that make JSON take them: `to_jsonb(t)`, `json_agg(t.*)`,
 /// `row_to_json(ROW(1, 2))`. Such an argument is bound as the object that it will become.
@@ -47,6 +49,18 @@ final class JsonRows {
         : expressions.bindAll(call.arguments());
   }
 
+  /// Whether the select list may make JSON of a table's row.
+  static boolean mayTakeRows(Query.Select select) {
+    return select.items().stream()
+        .anyMatch(item -> item instanceof Query.Output output && mayTakeRows(output.value()));
+  }
+
+  private static boolean mayTakeRows(Expression expression) {
+    return (expression instanceof Expression.FunctionCall call
+            && TAKERS.matcher(call.name().last()).matches())
+        || expression.operands().stream().anyMatch(JsonRows::mayTakeRows);
+  }
+
   private Operand bind(Expression argument) {
     Position at = argument.at();
     var names = new ArrayList<String>();
@@ -62,16 +76,21 @@ final class JsonRows {
     if (table == null) {
       return expressions.bind(argument);
     }
-    for (Scope.Expanded column : scope.expand(table, at)) {
+    List<Scope.Expanded> columns = scope.expand(table, at);
+    for (Scope.Expanded column : columns) {
       names.add(column.slot().name());
       values.add(scope.column(column.owner(), column.slot(), at));
     }
     RexNode object = object(names, values);
-    if (!requireNonNull(scope.table(table)).isOptional()) {
+    Namespace.Range range = requireNonNull(scope.table(table));
+    if (!range.isOptional()) {
       return new Typed(object, at);
     }
-    // An outer join's missing row is told by having nothing but NULLs.
-    RexNode isMissing = Rex.and(values.stream().map(Rex::isNull).toList());
+    Namespace.Slot present = range.hidden(Namespace.PRESENT);
+    if (present == null) {
+      throw SqlError.unsupported("a whole row of an outer join outside its select list").at(at);
+    }
+    RexNode isMissing = Rex.isNull(scope.column(columns.getFirst().owner(), present, at));
     return new Typed(Rex.caseWhen(List.of(isMissing, Rex.constant(null, type), object)), at);
   }
 

@@ -22,6 +22,10 @@ record Namespace(List<Slot> columns, List<Range> tables, List<Writes.Lock> locks
   /// What a subquery without an alias goes by. No name that can be written equals it.
   static final String UNNAMED = "";
 
+  /// A hidden column that is NULL only where an outer join lacks the table's row. No name that can
+  /// be written has a zero byte.
+  static final String PRESENT = "\0present";
+
   /// @param index the column's position in the row
   /// @param origin null unless it is a column of a relation in the catalog
   record Slot(String name, int index, @Nullable Origin origin) {
@@ -49,6 +53,10 @@ record Namespace(List<Slot> columns, List<Range> tables, List<Writes.Lock> locks
       this(name, schema, columns, hidden, false);
     }
 
+    @Nullable Slot hidden(String name) {
+      return hidden.stream().filter(slot -> slot.name.equals(name)).findFirst().orElse(null);
+    }
+
     boolean isNamed(Name qualifier) {
       List<String> parts = qualifier.parts();
       return name.equals(parts.getLast())
@@ -62,6 +70,14 @@ record Namespace(List<Slot> columns, List<Range> tables, List<Writes.Lock> locks
 
   Namespace withLocks(List<Writes.Lock> changed) {
     return new Namespace(columns, tables, changed);
+  }
+
+  /// The names of one table, with [#PRESENT] at `index`.
+  Namespace withPresent(int index) {
+    Range table = Iterables.getOnlyElement(tables);
+    List<Slot> hidden = concat(table.hidden, List.of(new Slot(PRESENT, index)));
+    return new Namespace(
+        columns, List.of(new Range(table.name, table.schema, table.columns, hidden)), locks);
   }
 
   /// The same names, for the side of an outer join that can be missing.

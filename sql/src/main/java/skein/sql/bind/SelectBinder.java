@@ -216,6 +216,7 @@ final class SelectBinder {
     Predicate<String> mayBeUsed =
         column ->
             list.names().contains(column)
+                || JsonRows.mayTakeRows(select)
                 || afterGrouping.stream().anyMatch(each -> DependentColumns.mayRead(each, column));
     UnaryOperator<List<RexNode>> dependents =
         keys ->
