@@ -67,7 +67,9 @@ public final class Partitions implements BatchSink, AutoCloseable {
     private final MemoryAccount.Reservation reservation = context.memory().reservation();
 
     Splitter() {
-      reservation.resize((long) COUNT * file.pageBytes());
+      // Spilling frees more than these pages take, so it must not fail for want of them.
+      long bytes = (long) COUNT * file.pageBytes();
+      var _ = reservation.tryResize(bytes, bytes);
       Arrays.setAll(pending, _ -> new BatchBuilder(types, 1));
     }
 
