@@ -2,6 +2,7 @@ package skein.segment;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static skein.segment.Plans.ALL;
 import static skein.segment.Plans.COORDINATOR;
 import static skein.segment.Plans.ENDLESS;
@@ -274,6 +275,11 @@ class MotionTest extends WarehouseTest {
     assertThatThrownBy(() -> warehouse.rows(small)).hasMessageContaining("segment 0");
 
     warehouse.start(0);
+    // The first query may still join an attempt to connect that began while the port was closed.
+    assertThat(catchThrowable(() -> warehouse.rows(small)))
+        .satisfiesAnyOf(
+            failure -> assertThat(failure).isNull(),
+            failure -> assertThat(failure).hasMessageContaining("Connection refused"));
     assertThat(warehouse.rows(small)).hasSize(warehouse.segmentCount());
   }
 
