@@ -4,11 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.lang.reflect.Method;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -17,6 +20,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import skein.core.error.SqlError;
 import skein.core.plan.Expr;
 import skein.core.type.SqlType;
+import skein.core.type.TypeKind;
 import skein.core.value.Datum;
 import skein.core.value.Int128;
 import skein.engine.function.CaseFile.Case;
@@ -28,6 +32,26 @@ import skein.engine.vector.Vector;
 /// Runs each case of the [CaseFile]s through kernels twice: on constants, where numerics take their
 /// narrow forms, and on columns that force the general ones.
 class FunctionCasesTest {
+  private static final Path SQL_CASES = Path.of("../integration/src/test/resources/sql");
+
+  /// The binder calls these for subscripts, constructors, ANY and ALL, rows and comments.
+  private static final Set<String> CALLED_BY_SYNTAX =
+      Set.of(
+          "array_element",
+          "array_of",
+          "equals_any",
+          "_any",
+          "_all",
+          "array_set_element",
+          "array_set_slice",
+          "array_slice",
+          "jsonb_set_element",
+          "_json_field",
+          "_json_row",
+          "_jsonb_row",
+          "_one_row",
+          "relation_description");
+
   static List<CaseFile> files() throws IOException {
     return CaseFile.all();
   }
@@ -65,16 +89,53 @@ class FunctionCasesTest {
             .map(call -> call.isCast() ? cast(call).function() : call.overload())
             .map(overload -> overload.implementation().general())
             .collect(Collectors.toSet());
-    Stream<Overload> repeatable =
-        FunctionCatalog.FAMILIES.stream()
-            .flatMap(family -> new Declarations(family).overloads().stream())
-            .filter(overload -> overload.volatility() != Volatility.VOLATILE);
-
     assertThat(
-            repeatable
+            repeatable()
+                .filter(overload -> !isNested(overload))
                 .filter(overload -> !covered.contains(overload.implementation().general()))
                 .map(Overload::id))
         .isEmpty();
+  }
+
+  /// Their types are settled by the binder, so their cases are whole statements.
+  @Test
+  void everyFunctionOfArraysJsonOrSetsHasSqlCases() throws IOException {
+    var sql = new StringBuilder();
+    try (Stream<Path> files = Files.list(SQL_CASES)) {
+      for (Path file : files.toList()) {
+        sql.append(Files.readString(file));
+      }
+    }
+    Set<String> called =
+        Pattern.compile("(\\w+)\\(")
+            .matcher(sql)
+            .results()
+            .map(call -> call.group(1))
+            .collect(Collectors.toSet());
+
+    assertThat(
+            repeatable()
+                .filter(overload -> isNested(overload) && overload.notation() == Notation.FUNCTION)
+                .map(Overload::name)
+                .filter(name -> !called.contains(name))
+                .distinct())
+        .isEmpty();
+  }
+
+  private static Stream<Overload> repeatable() {
+    return FunctionCatalog.FAMILIES.stream()
+        .flatMap(family -> new Declarations(family).overloads().stream())
+        .filter(overload -> overload.volatility() != Volatility.VOLATILE)
+        .filter(overload -> !CALLED_BY_SYNTAX.contains(overload.name()));
+  }
+
+  private static boolean isNested(Overload overload) {
+    return !overload.setColumns().isEmpty()
+        || Stream.concat(overload.parameters().stream(), Stream.of(overload.result()))
+            .anyMatch(
+                kind ->
+                    kind != null
+                        && (kind.isArray() || kind == TypeKind.JSON || kind == TypeKind.JSONB));
   }
 
   static String outcome(Case call, boolean onColumns) {
