@@ -54,7 +54,8 @@ final class Clients implements AutoCloseable {
   /// @param goesOn takes the number of the last call
   private ImmutableLongArray run(LongPredicate goesOn) throws SQLException, InterruptedException {
     var nanos = ImmutableLongArray.builder();
-    try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+    // Apache's JDBC driver spins. On virtual threads that can hold every carrier for ever.
+    try (var threads = Executors.newFixedThreadPool(writers.size())) {
       List<Future<ImmutableLongArray>> clients =
           writers.stream().map(each -> threads.submit(() -> repeat(each, goesOn))).toList();
       for (Future<ImmutableLongArray> client : clients) {
