@@ -34,21 +34,16 @@ public final class Block {
   /// few distinct values should come with a pool that holds each once.
   public static Block of(Vector vector, int rowCount) {
     return switch (vector) {
-      case BytesVector(BytesPool pool, int[] entries, _) ->
-          new Block(
-              rowCount,
-              0,
-              new Offsets(rowCount, Math.max(0, pool.size() - 1), row -> entries[row]),
-              vector);
-      case FixedVector fixed -> {
-        long[] values = fixed.values();
-        var range = ValueRange.of(fixed, rowCount);
-        long base = range.min();
-        var offsets =
-            new Offsets(rowCount, range.span(), row -> fixed.isNull(row) ? 0 : values[row] - base);
-        yield new Block(rowCount, base, offsets, vector);
-      }
+      case BytesVector text -> new Block(rowCount, 0, Offsets.of(text, rowCount), text);
+      case FixedVector fixed -> of(fixed, rowCount, ValueRange.of(fixed, rowCount));
     };
+  }
+
+  /// Saves a pass over the values.
+  ///
+  /// @param range holds the low words of all rows that are not NULL
+  public static Block of(FixedVector vector, int rowCount, ValueRange range) {
+    return new Block(rowCount, range.min(), Offsets.of(vector, rowCount, range), vector);
   }
 
   public int rowCount() {

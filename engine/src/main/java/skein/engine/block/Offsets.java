@@ -3,8 +3,10 @@ package skein.engine.block;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
-import java.util.function.IntToLongFunction;
+import skein.engine.vector.BytesVector;
+import skein.engine.vector.FixedVector;
 import skein.engine.vector.Rows;
+import skein.engine.vector.ValueRange;
 
 /// Unsigned integers of 1, 2, 4 or 8 bytes each, whichever is the least that holds them. A scan is
 /// bound by memory, and several narrow values can be compared in one long.
@@ -23,14 +25,67 @@ final class Offsets {
   private final byte[] data;
 
   /// @param span no offset is above it
-  Offsets(int count, long span, IntToLongFunction offsetOfRow) {
+  private Offsets(int count, long span) {
     int bits = Long.SIZE - Long.numberOfLeadingZeros(span);
     this.span = span;
     this.width = bits <= Byte.SIZE ? 1 : bits <= Character.SIZE ? 2 : bits < Integer.SIZE ? 4 : 8;
     this.data = new byte[(count + Long.SIZE) * width];
+  }
+
+  /// The distance of each value from the least of `range`, or 0 for a NULL.
+  static Offsets of(FixedVector vector, int count, ValueRange range) {
+    var offsets = new Offsets(count, range.span());
+    offsets.write(vector.values(), count, range.min());
+    boolean[] nulls = vector.nulls();
+    if (nulls != null) {
+      offsets.clear(nulls, count);
+    }
+    return offsets;
+  }
+
+  /// The entry of each row in its pool.
+  static Offsets of(BytesVector vector, int count) {
+    var offsets = new Offsets(count, Math.max(0, vector.pool().size() - 1));
+    int[] entries = vector.entries();
+    byte[] data = offsets.data;
+    for (int row = 0, width = offsets.width; row < count; row++) {
+      // The zeros above the entry are overwritten by the next rows.
+      INTS.set(data, row * width, entries[row]);
+    }
+    return offsets;
+  }
+
+  private void write(long[] values, int count, long base) {
+    switch (width) {
+      case 1 -> {
+        for (int row = 0; row < count; row++) {
+          data[row] = (byte) (values[row] - base);
+        }
+      }
+      case 2 -> {
+        for (int row = 0; row < count; row++) {
+          CHARS.set(data, row * 2, (char) (values[row] - base));
+        }
+      }
+      case 4 -> {
+        for (int row = 0; row < count; row++) {
+          INTS.set(data, row * 4, (int) (values[row] - base));
+        }
+      }
+      default -> {
+        for (int row = 0; row < count; row++) {
+          LONGS.set(data, row * 8, values[row] - base);
+        }
+      }
+    }
+  }
+
+  private void clear(boolean[] rows, int count) {
+    long mask = mask();
     for (int row = 0; row < count; row++) {
-      // The zeros above the offset are overwritten by the next rows.
-      LONGS.set(data, row * width, offsetOfRow.applyAsLong(row));
+      if (rows[row]) {
+        LONGS.set(data, row * width, (long) LONGS.get(data, row * width) & ~mask);
+      }
     }
   }
 

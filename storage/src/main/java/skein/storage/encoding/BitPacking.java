@@ -79,7 +79,19 @@ record BitPacking() implements Encoding {
       start = 0;
     }
     long mask = width == Long.SIZE ? -1 : (1L << width) - 1;
-    for (int index = from, bit = 0; index < to; index++, bit += width) {
+    int index = from;
+    int bit = 0;
+    if (width <= MAX_UNALIGNED_BITS / 4) {
+      // One load serves four narrow values.
+      for (; index < to - 3; index += 4, bit += 4 * width) {
+        long word = (long) ByteOutput.LONGS.get(data, start + (bit >>> 3)) >>> (bit & 7);
+        values[index] = base + (word & mask);
+        values[index + 1] = base + ((word >>> width) & mask);
+        values[index + 2] = base + ((word >>> (2 * width)) & mask);
+        values[index + 3] = base + ((word >>> (3 * width)) & mask);
+      }
+    }
+    for (; index < to; index++, bit += width) {
       long word = (long) ByteOutput.LONGS.get(data, start + (bit >>> 3));
       values[index] = base + (word >>> (bit & 7) & mask);
     }

@@ -7,6 +7,8 @@ import java.util.Arrays;
 
 /// Each run of equal values as the value and a length.
 record RunLength() implements Encoding {
+  private static final int SHORT_RUN = 8;
+
   @Override
   public double estimateBits(Sample sample) {
     int runs = 0;
@@ -61,7 +63,15 @@ record RunLength() implements Encoding {
     int filled = 0;
     for (int run = 0; run < runs; run++) {
       int end = filled + (int) lengths[run];
-      Arrays.fill(values, filled, end, runValues[run]);
+      long value = runValues[run];
+      if (end - filled <= SHORT_RUN && filled <= count - SHORT_RUN) {
+        // A loop of fixed length has no branch to mispredict. The next runs overwrite the excess.
+        for (int index = 0; index < SHORT_RUN; index++) {
+          values[filled + index] = value;
+        }
+      } else {
+        Arrays.fill(values, filled, end, value);
+      }
       filled = end;
     }
     checkArgument(filled == count, "the runs hold %s values, not %s", filled, count);

@@ -11,8 +11,10 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import skein.core.catalog.Column;
 import skein.core.catalog.Table;
+import skein.core.value.Int128;
 import skein.engine.block.Block;
 import skein.engine.vector.FixedVector;
+import skein.engine.vector.ValueRange;
 import skein.engine.vector.Vector;
 
 /// One row group of a part.
@@ -92,6 +94,15 @@ abstract sealed class PartGroup extends StoredGroup {
         .toList();
   }
 
+  final Block toBlock(Column column, Vector values) {
+    if (values instanceof FixedVector numbers
+        && Summaries.isOrderedAsLongs(column.type(), numbers)
+        && bounds(column) instanceof Bounds(Int128(_, long min), Int128(_, long max), _)) {
+      return Block.of(numbers, rowCount(), ValueRange.between(min, max));
+    }
+    return Block.of(values, rowCount());
+  }
+
   /// Reads columns that cost less together: those of a cold object, or of pages.
   abstract void fetch(List<Column> columns);
 
@@ -132,7 +143,7 @@ abstract sealed class PartGroup extends StoredGroup {
             wanted.keySet().retainAll(missing);
             Iterator<Vector> vectors = part.read(group, List.copyOf(wanted.values())).iterator();
             var blocks = new HashMap<BlockKey, Block>();
-            wanted.keySet().forEach(key -> blocks.put(key, Block.of(vectors.next(), rowCount())));
+            wanted.forEach((key, column) -> blocks.put(key, toBlock(column, vectors.next())));
             return blocks;
           });
     }
@@ -167,7 +178,7 @@ abstract sealed class PartGroup extends StoredGroup {
 
     @Override
     protected Block readStored(Column column) {
-      return Block.of(vector(column), rowCount());
+      return toBlock(column, vector(column));
     }
 
     @Override

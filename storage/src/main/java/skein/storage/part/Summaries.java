@@ -16,6 +16,7 @@ import skein.engine.block.RowGroup.Bounds;
 import skein.engine.hash.DistinctSketch;
 import skein.engine.vector.BytesVector;
 import skein.engine.vector.FixedVector;
+import skein.engine.vector.Vector;
 import skein.storage.encoding.DenseColumn;
 import skein.storage.encoding.Range;
 
@@ -50,7 +51,7 @@ public final class Summaries {
     }
     return switch (column.values()) {
       case BytesVector strings -> stringBounds(strings, count, column.nullCount());
-      case FixedVector numbers when isOrderedAsLongs(column) -> {
+      case FixedVector numbers when isOrderedAsLongs(column.type(), numbers) -> {
         Range range = Range.of(numbers.values(), 0, count);
         yield new Bounds(Int128.of(range.min()), Int128.of(range.max()), column.nullCount());
       }
@@ -62,7 +63,7 @@ public final class Summaries {
   static DistinctSketch sketch(DenseColumn column, Bounds bounds) {
     var sketch = new DistinctSketch();
     int count = column.valueCount();
-    if (isOrderedAsLongs(column)
+    if (isOrderedAsLongs(column.type(), column.values())
         && bounds.min() instanceof Int128(_, long min)
         && bounds.max() instanceof Int128(_, long max)
         && Long.compareUnsigned(max - min, count / 2) < 0) {
@@ -84,9 +85,9 @@ public final class Summaries {
     return IntStream.range(0, range).filter(at -> seen[at]).mapToLong(at -> min + at).toArray();
   }
 
-  private static boolean isOrderedAsLongs(DenseColumn column) {
-    TypeKind kind = column.type().kind();
-    return column.values() instanceof FixedVector numbers
+  static boolean isOrderedAsLongs(SqlType type, Vector values) {
+    TypeKind kind = type.kind();
+    return values instanceof FixedVector numbers
         && numbers.highs() == null
         && !kind.isFloat()
         && kind != TypeKind.INTERVAL;
