@@ -50,6 +50,7 @@ public final class FunctionCatalog {
           JsonFunctions.class,
           JsonbFunctions.class,
           JsonBuilders.class,
+          RowFunctions.class,
           JsonPathFunctions.class,
           NumberCasts.class,
           TextCasts.class,

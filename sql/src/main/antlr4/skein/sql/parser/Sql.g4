@@ -146,7 +146,7 @@ queryTerm
     | queryTerm operator=(UNION | EXCEPT) quantifier? queryTerm               # setOperation
     | SELECT (DISTINCT ON ('(' distinctOn=expressions ')' | soleSubquery) | quantifier)?
       (selectItem (',' selectItem)*)?
-      (INTO {refuse("SELECT INTO");})?
+      into?
       (FROM fromItem (',' fromItem)*)?
       (WHERE where=expression)?
       (GROUP BY repeats=(ALL | DISTINCT)? groupItem (',' groupItem)*)?
@@ -156,6 +156,8 @@ queryTerm
     | TABLE qualifiedName                                                     # wholeTable
     | subquery                                                                # nestedQuery
     ;
+
+into: INTO temporary? TABLE? qualifiedName;
 
 quantifier: ALL | DISTINCT;
 
@@ -167,7 +169,7 @@ groupItem: expression | '(' ')' | GROUPING SETS '(' groupItem (',' groupItem)* '
 
 orderBy: ORDER BY sortItem (',' sortItem)*;
 
-sortItem: expression (ASC | DESC | USING {refuse("ORDER BY with USING");})? (NULLS (FIRST | LAST))?;
+sortItem: expression (ASC | DESC | USING using=('<' | '>'))? (NULLS (FIRST | LAST))?;
 
 limit
     : LIMIT (ALL | expression)
@@ -187,13 +189,14 @@ join
 joinKind: INNER | (LEFT | RIGHT | FULL) OUTER?;
 
 fromPrimary
-    : (ONLY {refuse("ONLY");})? qualifiedName alias?
-      (TABLESAMPLE {refuse("TABLESAMPLE");})?                                 # namedTable
+    : (ONLY {refuse("ONLY");})? qualifiedName alias? sample?            # namedTable
     | LATERAL? subquery alias?                                                # derivedTable
     | LATERAL? (tableCall | ROWS FROM '(' tableCall (',' tableCall)* ')')
       (WITH ORDINALITY)? (alias | recordAlias)?                               # functionTable
     | '(' fromItem ')' alias?                                                 # nestedJoin
     ;
+
+sample: TABLESAMPLE identifier '(' expression ')' (REPEATABLE {refuse("a repeatable sample");})?;
 
 tableCall: functionName ('(' arguments? ')' | soleSubquery);
 

@@ -56,6 +56,17 @@ record AggregateBinder(
       binder.bindAll(row.operands()).forEach(field -> fields.add(context.coercions.settle(field)));
       return new Aggregation(function, fields, List.of(), call.isDistinct(), filter);
     }
+    WholeRow counted =
+        function == AggregateFunction.COUNT && call.arguments().size() == 1
+            ? WholeRow.of(call.arguments().getFirst(), binder.scope())
+            : null;
+    if (counted != null) {
+      var fields = new ArrayList<>(List.of(counted.ifPresent(Rex.TRUE)));
+      if (call.isDistinct()) {
+        fields.addAll(counted.values());
+      }
+      return new Aggregation(function, fields, List.of(), call.isDistinct(), filter);
+    }
     List<Operand> given = JsonRows.arguments(call, context.coercions, binder);
     if (function.isHypothetical()) {
       return hypothetical(function, call, given, keys, filter);

@@ -20,11 +20,13 @@ import skein.sql.syntax.Expression.Scalar;
 
 /// Binds comparisons and tests, of values and of rows.
 final class ConditionBinder {
+  private final Context context;
   private final Coercions coercions;
   private final Comparisons comparisons;
   private final ExpressionBinder expressions;
 
   ConditionBinder(Context context, ExpressionBinder expressions) {
+    this.context = context;
     this.coercions = context.coercions;
     this.comparisons = context.comparisons;
     this.expressions = expressions;
@@ -44,6 +46,11 @@ final class ConditionBinder {
   }
 
   RexNode compare(Compare compare) {
+    WholeRow left = WholeRow.of(compare.left(), expressions.scope());
+    WholeRow right = WholeRow.of(compare.right(), expressions.scope());
+    if (left != null && right != null) {
+      return compareWholeRows(compare.comparison(), left, right, compare.at());
+    }
     if (compare.left() instanceof Row || compare.right() instanceof Row) {
       return compareRows(
           compare.comparison(), repeatable(compare.left()), compare.right(), compare.at());
@@ -55,16 +62,50 @@ final class ConditionBinder {
         compare.at());
   }
 
+  /// Unlike in rows that are written out, two NULL fields are equal here.
+  private RexNode compareWholeRows(
+      Comparison comparison, WholeRow left, WholeRow right, Position at) {
+    List<Operand> leftFields = typed(left.values(), at);
+    List<Operand> rightFields = typed(right.values(), at);
+    if (leftFields.size() != rightFields.size()) {
+      throw SqlError.of(
+              SqlState.DATATYPE_MISMATCH,
+              "cannot compare record types with different numbers of columns")
+          .at(at);
+    }
+    RexNode same = compareFields(Comparison.NOT_DISTINCT, leftFields, rightFields, at);
+    return switch (comparison) {
+      case EQUAL -> left.ifPresent(right.ifPresent(same));
+      case NOT_EQUAL -> left.ifPresent(right.ifPresent(Rex.not(same)));
+      case NOT_DISTINCT ->
+          Rex.and(
+              List.of(
+                  same,
+                  Rex.compare(comparison, left.ifPresent(Rex.TRUE), right.ifPresent(Rex.TRUE))));
+      default -> throw SqlError.unsupported("ordering whole rows").at(at);
+    };
+  }
+
+  private static List<Operand> typed(List<RexNode> values, Position at) {
+    return values.stream().<Operand>map(value -> new Operand.Typed(value, at)).toList();
+  }
+
   private List<Operand> repeatable(Expression row) {
     return fields(row).stream().map(expressions::repeatable).toList();
   }
 
   private RexNode compareRows(
       Comparison comparison, List<Operand> left, Expression other, Position at) {
-    if (left.size() > 1 && other instanceof Scalar) {
-      throw SqlError.unsupported("comparing a row with a subquery").at(at);
-    }
-    List<Operand> right = repeatable(other);
+    return left.size() > 1
+            && other instanceof Scalar subquery
+            && comparison != Comparison.NOT_DISTINCT
+        ? new SubqueryBinder(context, expressions)
+            .compare(left, subquery, (outer, inner) -> compareFields(comparison, outer, inner, at))
+        : compareFields(comparison, left, repeatable(other), at);
+  }
+
+  private RexNode compareFields(
+      Comparison comparison, List<Operand> left, List<Operand> right, Position at) {
     if (left.size() != right.size()) {
       throw SqlError.of(SqlState.SYNTAX_ERROR, "unequal number of entries in row expressions")
           .at(at);
@@ -99,12 +140,14 @@ final class ConditionBinder {
 
   RexNode is(Is test) {
     if (test.state() == Is.State.NULL) {
-      var tests = new ArrayList<RexNode>();
-      for (Expression field : fields(test.operand())) {
-        RexNode value = coercions.settle(expressions.bind(field));
-        tests.add(test.isNegated() ? Rex.isNotNull(value) : Rex.isNull(value));
-      }
-      return Rex.and(tests);
+      WholeRow row = WholeRow.of(test.operand(), expressions.scope());
+      List<RexNode> values =
+          row != null
+              ? row.values()
+              : expressions.bindAll(fields(test.operand())).stream()
+                  .map(coercions::settle)
+                  .toList();
+      return Rex.and(values.stream().map(test.isNegated() ? Rex::isNotNull : Rex::isNull).toList());
     }
     RexNode truth = expressions.condition(test.operand(), "IS " + test.state());
     RexNode holds =

@@ -13,6 +13,8 @@ import skein.core.error.SqlState;
 import skein.core.plan.Expr.Comparison;
 import skein.core.type.SqlType;
 import skein.core.type.TypeKind;
+import skein.engine.function.FunctionCatalog;
+import skein.engine.function.RowFunctions;
 import skein.engine.text.ValueText;
 import skein.sql.algebra.Algebra;
 import skein.sql.algebra.Rex;
@@ -204,7 +206,25 @@ final class ExpressionBinder {
     if (conversion.operand() instanceof Expression.ArrayOf array && type.isArray()) {
       return new ArrayBinder(context, this).construct(array, TypeNames.resolve(type));
     }
-    return cast(bind(conversion.operand()), TypeNames.resolve(type));
+    TypeKind kind = TypeNames.kind(type.name());
+    boolean isText = kind != null && kind.isText() && !type.isArray();
+    Expression operand = conversion.operand();
+    return cast(isText ? bindRowAsText(operand) : bind(operand), TypeNames.resolve(type));
+  }
+
+  /// A row becomes its text, such as `(1,"a b")`. Any other value stays as it is.
+  private Operand bindRowAsText(Expression value) {
+    if (value instanceof Row row) {
+      return new Typed(
+          rowText(row.operands().stream().map(this::bindRowAsText).map(coercions::settle).toList()),
+          value.at());
+    }
+    WholeRow row = WholeRow.of(value, scope);
+    return row == null ? bind(value) : new Typed(row.ifPresent(rowText(row.values())), value.at());
+  }
+
+  private static RexNode rowText(List<RexNode> fields) {
+    return Rex.call(FunctionCatalog.overload(RowFunctions.TEXT), fields, SqlType.TEXT);
   }
 
   /// A cast to a bare `numeric` keeps the scale that the value has.

@@ -73,6 +73,7 @@ final class FromBinder {
   private Source bind(FromItem item, Surroundings lateral) {
     return switch (item) {
       case Named named -> named(named.name(), named.alias());
+      case FromItem.Sampled sampled -> sampled(sampled);
       case Derived derived -> {
         var binder = new QueryBinder(context, derived.isLateral() ? lateral : surroundings);
         Alias alias = derived.alias();
@@ -134,6 +135,19 @@ final class FromBinder {
         new BoundQuery(
             context.algebra.external(supplied), Lists.transform(view.fields(), Field::name));
     return source(rows, name.last(), view.name().schema(), alias);
+  }
+
+  private Source sampled(FromItem.Sampled sampled) {
+    Name name = sampled.table().name();
+    Source table = named(name, sampled.table().alias());
+    if ((!name.isQualified() && surroundings.commonTables().containsKey(name.last()))
+        || !(surroundings.relations().find(name) instanceof Table)) {
+      throw SqlError.of(
+              SqlState.FEATURE_NOT_SUPPORTED,
+              "TABLESAMPLE clause can only be applied to tables and materialized views")
+          .at(name.at());
+    }
+    return new Source(Sample.of(table.rows(), sampled, context, surroundings), table.names());
   }
 
   private Source stored(Relation relation, Name name, @Nullable Alias alias, RowLocks applying) {

@@ -61,7 +61,7 @@ final class QueryBinder {
 
   private SelectBinder select(Query.Select select, List<Query.SortItem> order, RowLocks locks) {
     Source from =
-        new FromBinder(context, surroundings, locks, JsonRows.mayTakeRows(select))
+        new FromBinder(context, surroundings, locks, WholeRow.mayOccurIn(select))
             .bind(select.from(), select.at());
     locks.checkNamesExist(from.names());
     return new SelectBinder(context, surroundings, select, from, order, locks);

@@ -213,10 +213,11 @@ final class SelectBinder {
     ExpressionBinder keyBinder = sets.binder("GROUP BY", rows);
     var arguments =
         new Scope("the argument of an aggregate", surroundings, names, keyBinder.stage(), null);
+    boolean mayReadWholeRows = WholeRow.mayOccurIn(select);
     Predicate<String> mayBeUsed =
         column ->
             list.names().contains(column)
-                || JsonRows.mayTakeRows(select)
+                || mayReadWholeRows
                 || afterGrouping.stream().anyMatch(each -> DependentColumns.mayRead(each, column));
     UnaryOperator<List<RexNode>> dependents =
         keys ->

@@ -2,9 +2,12 @@ package skein.sql.bind;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import skein.core.error.SqlError;
+import skein.core.error.SqlError.Position;
 import skein.core.error.SqlState;
 import skein.core.plan.Expr.Comparison;
 import skein.sql.algebra.Rex;
@@ -30,20 +33,45 @@ final class SubqueryBinder {
   }
 
   RexNode bind(Subquery subquery) {
+    return bind(
+        subquery,
+        query ->
+            switch (subquery) {
+              case Exists _ -> Rex.exists(query.rows());
+              case Quantified quantified -> quantified(quantified, query);
+              case Scalar _ -> Rex.scalar(oneColumn(query, subquery));
+              case Expression.ArrayQuery _ -> {
+                context.noteUnrepeatable();
+                yield ArrayBinder.ofRows(oneColumn(query, subquery));
+              }
+            });
+  }
+
+  /// Compares a row with the only row of a subquery, by making the test that subquery's result.
+  RexNode compare(
+      List<Operand> row, Scalar subquery, BiFunction<List<Operand>, List<Operand>, RexNode> test) {
+    List<Operand> outer =
+        row.stream()
+            .map(
+                field ->
+                    field instanceof Operand.Typed(RexNode value, Position at)
+                        ? new Operand.Typed(expressions.scope().seenFromSubquery(value), at)
+                        : field)
+            .toList();
+    return bind(
+        subquery,
+        query -> {
+          Draft draft = Draft.of(query.rows(), query.names(), subquery.at());
+          return Rex.scalar(draft.project(List.of(test.apply(outer, draft.outputs()))));
+        });
+  }
+
+  private RexNode bind(Subquery subquery, Function<BoundQuery, RexNode> use) {
     int volatileBefore = context.volatileCount();
     BoundQuery query =
         new QueryBinder(context, expressions.scope().inside()).bind(subquery.query());
     boolean isVolatile = context.volatileCount() > volatileBefore;
-    RexNode value =
-        switch (subquery) {
-          case Exists _ -> Rex.exists(query.rows());
-          case Quantified quantified -> quantified(quantified, query);
-          case Scalar _ -> Rex.scalar(oneColumn(query, subquery));
-          case Expression.ArrayQuery _ -> {
-            context.noteUnrepeatable();
-            yield ArrayBinder.ofRows(oneColumn(query, subquery));
-          }
-        };
+    RexNode value = use.apply(query);
     if (isVolatile) {
       context.markVolatile(value);
     }

@@ -35,6 +35,7 @@ final class QueryBuilder {
 
   private final Multiset<String> namedTables = HashMultiset.create();
   private boolean hasChanges;
+  private SqlParser.@Nullable IntoContext allowedInto;
 
   ExpressionBuilder expressions() {
     return expressions;
@@ -53,6 +54,17 @@ final class QueryBuilder {
         data.with(),
         () ->
             data.queryBody() != null ? body(data.queryBody()) : modification(data.modification()));
+  }
+
+  /// Takes the INTO of a whole statement's first SELECT. Any other INTO is an error.
+  SqlParser.@Nullable IntoContext takeInto(SqlParser.DataContext data) {
+    SqlParser.QueryTermContext term =
+        data.queryBody() == null ? null : data.queryBody().queryTerm();
+    while (term instanceof SqlParser.SetOperationContext operation) {
+      term = operation.queryTerm(0);
+    }
+    allowedInto = term instanceof SqlParser.SelectContext select ? select.into() : null;
+    return allowedInto;
   }
 
   /// Whether anything built so far writes or locks rows.
@@ -100,7 +112,8 @@ final class QueryBuilder {
     return new With(tables, with.RECURSIVE() != null, body);
   }
 
-  private FromItem named(SqlParser.QualifiedNameContext table, FromItem.@Nullable Alias alias) {
+  private FromItem.Named named(
+      SqlParser.QualifiedNameContext table, FromItem.@Nullable Alias alias) {
     Name name = Names.of(table);
     namedTables.add(name.toString());
     return new FromItem.Named(name, alias);
@@ -175,11 +188,29 @@ final class QueryBuilder {
   List<SortItem> sortItems(List<SqlParser.SortItemContext> items) {
     var built = new ArrayList<SortItem>();
     for (var item : items) {
-      boolean isDescending = item.DESC() != null;
+      boolean isDescending =
+          item.DESC() != null || (item.using != null && item.using.getText().equals(">"));
       boolean nullsFirst = item.NULLS() == null ? isDescending : item.FIRST() != null;
-      built.add(new SortItem(expressions.build(item.expression()), isDescending, nullsFirst));
+      Expression key = expressions.build(item.expression());
+      // The fields of a row always sort with NULL as the greatest value.
+      boolean isRow = key instanceof Expression.Row;
+      for (Expression field : keyFields(key)) {
+        built.add(new SortItem(field, isDescending, isRow ? isDescending : nullsFirst));
+      }
     }
     return built;
+  }
+
+  /// To sort or partition by a row is to do so by its fields. A number among them is no position.
+  static List<Expression> keyFields(Expression key) {
+    return key instanceof Expression.Row row
+            && row.operands().stream().noneMatch(Expression.NumberLiteral.class::isInstance)
+        ? keyFields(row.operands())
+        : List.of(key);
+  }
+
+  static List<Expression> keyFields(List<Expression> keys) {
+    return keys.stream().flatMap(key -> keyFields(key).stream()).toList();
   }
 
   private Query term(SqlParser.QueryTermContext term) {
@@ -246,6 +277,9 @@ final class QueryBuilder {
   }
 
   private Query select(SqlParser.SelectContext select) {
+    if (select.into() != null && !select.into().equals(allowedInto)) {
+      throw Tokens.syntaxError("SELECT ... INTO is not allowed here", select.into().getStart());
+    }
     var items = new ArrayList<SelectItem>();
     for (var item : select.selectItem()) {
       items.add(selectItem(item));
@@ -255,7 +289,7 @@ final class QueryBuilder {
         select.quantifier() != null && select.quantifier().DISTINCT() != null,
         select.soleSubquery() != null
             ? expressions.sole(select.soleSubquery())
-            : expressions.list(select.distinctOn),
+            : keyFields(expressions.list(select.distinctOn)),
         items,
         from,
         expressions.optional(select.where),
@@ -328,6 +362,11 @@ final class QueryBuilder {
             ? null
             : new FromItem.Alias(Names.of(named.identifier()), Names.list(named.names()));
     return switch (primary) {
+      case SqlParser.NamedTableContext table when table.sample() != null ->
+          new FromItem.Sampled(
+              named(table.qualifiedName(), alias),
+              Names.of(table.sample().identifier()),
+              expressions.build(table.sample().expression()));
       case SqlParser.NamedTableContext table -> named(table.qualifiedName(), alias);
       case SqlParser.DerivedTableContext derived ->
           new FromItem.Derived(build(derived.subquery()), derived.LATERAL() != null, alias);

@@ -6,6 +6,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
 import skein.core.error.SqlError.Position;
+import skein.sql.syntax.Definition;
 import skein.sql.syntax.Option;
 import skein.sql.syntax.Query;
 import skein.sql.syntax.Statement;
@@ -13,6 +14,7 @@ import skein.sql.syntax.Statement.Analyze;
 import skein.sql.syntax.Statement.Copy;
 import skein.sql.syntax.Statement.Explain;
 import skein.sql.syntax.Statement.Select;
+import skein.sql.syntax.TableShape;
 
 /// Builds statements from their parse trees.
 final class StatementBuilder extends SqlBaseVisitor<Statement> {
@@ -24,7 +26,17 @@ final class StatementBuilder extends SqlBaseVisitor<Statement> {
 
   @Override
   public Statement visitDataStatement(SqlParser.DataStatementContext tree) {
+    SqlParser.IntoContext into = queries.takeInto(tree.data());
     Query query = queries.build(tree.data());
+    if (into != null) {
+      return new Statement.Define(
+          new Definition.CreateTable(
+              Names.of(into.qualifiedName()),
+              into.temporary() != null,
+              false,
+              new TableShape.AsQuery(List.of(), query, true),
+              List.of()));
+    }
     return queries.hasChanges() ? new Statement.Change(query) : new Select(query);
   }
 

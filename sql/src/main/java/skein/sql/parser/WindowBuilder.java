@@ -29,7 +29,7 @@ record WindowBuilder(QueryBuilder queries) {
     return new Window(
         window.identifier() == null ? null : Names.of(window.identifier()),
         false,
-        queries.expressions().list(window.expressions()),
+        QueryBuilder.keyFields(queries.expressions().list(window.expressions())),
         window.orderBy() == null ? List.of() : queries.sortItems(window.orderBy().sortItem()),
         window.frame() == null ? null : frame(window.frame()),
         Tokens.at(window));

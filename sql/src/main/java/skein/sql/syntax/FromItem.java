@@ -12,6 +12,9 @@ public sealed interface FromItem {
   /// A table, a view or a query of WITH.
   record Named(Name name, @Nullable Alias alias) implements FromItem {}
 
+  /// A table with TABLESAMPLE.
+  record Sampled(Named table, Name method, Expression percentage) implements FromItem {}
+
   record Derived(Query query, boolean isLateral, @Nullable Alias alias) implements FromItem {}
 
   /// A function, or the several of ROWS FROM.
