@@ -50,6 +50,7 @@ class FunctionCasesTest {
           "_json_row",
           "_jsonb_row",
           "_one_row",
+          "_row_text",
           "relation_description");
 
   static List<CaseFile> files() throws IOException {
