@@ -30,8 +30,7 @@ final class FieldParser {
     this.parser = ColumnParser.of(column.type(), zone);
     this.nullText = options.nullText().getBytes(UTF_8);
     this.unquotedCanBeNull = !options.forceNotNull().contains(column.name());
-    // Programs that quote every field write NULL as "", which can be a value of only these types.
-
+    // Programs that quote every field write NULL as "", which only some types have as a value.
     this.quotedCanBeNull =
         options.forceNull().contains(column.name())
             || (nullText.length == 0 && !kind.hasEmptyValue() && unquotedCanBeNull);

@@ -21,6 +21,7 @@ import org.apache.arrow.vector.types.pojo.Schema;
 import skein.coordinator.session.BearerTokens;
 import skein.coordinator.statement.NamedTransactions;
 import skein.coordinator.statement.Prepared;
+import skein.core.catalog.Catalog;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 
@@ -114,7 +115,7 @@ final class Actions {
   }
 
   private static boolean namesOurCatalog(SessionOptionValue value) {
-    return CatalogListings.CATALOG.equals(
+    return Catalog.DATABASE.equals(
         value.acceptVisitor(
             new NoOpSessionOptionValueVisitor<String>() {
               @Override

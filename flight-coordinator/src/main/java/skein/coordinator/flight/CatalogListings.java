@@ -28,8 +28,6 @@ import skein.engine.text.LikePattern;
 
 /// Answers Flight SQL's metadata commands. Each command is its own ticket.
 final class CatalogListings {
-  static final String CATALOG = Catalog.DATABASE;
-
   private static final int ROWS_PER_BATCH = 256;
 
   private final Statements statements;
@@ -82,7 +80,7 @@ final class CatalogListings {
 
   private static List<List<Object>> rows(Message command, Listing listing) {
     return switch (command) {
-      case FlightSql.CommandGetCatalogs _ -> List.of(row(CATALOG));
+      case FlightSql.CommandGetCatalogs _ -> List.of(row(Catalog.DATABASE));
       case FlightSql.CommandGetDbSchemas request -> schemas(request, listing);
       case FlightSql.CommandGetTables request -> tables(request, listing);
       case FlightSql.CommandGetPrimaryKeys request -> primaryKey(request, listing);
@@ -95,17 +93,17 @@ final class CatalogListings {
 
   private static List<List<Object>> schemas(
       FlightSql.CommandGetDbSchemas request, Listing listing) {
-    if (request.hasCatalog() && !request.getCatalog().equals(CATALOG)) {
+    if (request.hasCatalog() && !request.getCatalog().equals(Catalog.DATABASE)) {
       return List.of();
     }
     return listing.schemas().stream()
         .filter(like(request.hasDbSchemaFilterPattern(), request.getDbSchemaFilterPattern()))
-        .map(schema -> row(CATALOG, schema))
+        .map(schema -> row(Catalog.DATABASE, schema))
         .toList();
   }
 
   private static List<List<Object>> tables(FlightSql.CommandGetTables request, Listing listing) {
-    if (request.hasCatalog() && !request.getCatalog().equals(CATALOG)) {
+    if (request.hasCatalog() && !request.getCatalog().equals(Catalog.DATABASE)) {
       return List.of();
     }
     var schemaMatches =
@@ -120,7 +118,7 @@ final class CatalogListings {
       if (schemaMatches.test(name.schema())
           && nameMatches.test(name.name())
           && (types.isEmpty() || types.contains(type))) {
-        var row = new ArrayList<>(row(CATALOG, name.schema(), name.name(), type));
+        var row = new ArrayList<>(row(Catalog.DATABASE, name.schema(), name.name(), type));
         if (request.getIncludeSchema()) {
           row.add(Schemas.serialize(Schemas.ofColumns(relation)));
         }
@@ -132,7 +130,7 @@ final class CatalogListings {
 
   private static List<List<Object>> primaryKey(
       FlightSql.CommandGetPrimaryKeys request, Listing listing) {
-    if (request.hasCatalog() && !request.getCatalog().equals(CATALOG)) {
+    if (request.hasCatalog() && !request.getCatalog().equals(Catalog.DATABASE)) {
       return List.of();
     }
     var rows = new ArrayList<List<Object>>();
@@ -145,7 +143,7 @@ final class CatalogListings {
         for (int index = 0; index < key.columns().size(); index++) {
           rows.add(
               row(
-                  CATALOG,
+                  Catalog.DATABASE,
                   name.schema(),
                   name.name(),
                   key.columns().get(index).name(),

@@ -17,6 +17,7 @@ import org.apache.arrow.vector.types.pojo.FieldType;
 import org.apache.arrow.vector.types.pojo.Schema;
 import skein.coordinator.statement.Listed;
 import skein.coordinator.statement.Prepared;
+import skein.core.catalog.Catalog;
 import skein.core.catalog.Column;
 import skein.core.type.SqlType;
 import skein.engine.arrow.ArrowTypes;
@@ -52,7 +53,7 @@ final class Schemas {
   static Schema ofColumns(Listed relation) {
     var origin =
         new FlightSqlColumnMetadata.Builder()
-            .catalogName(CatalogListings.CATALOG)
+            .catalogName(Catalog.DATABASE)
             .schemaName(relation.name().schema())
             .tableName(relation.name().name());
     var fields = new ArrayList<Field>();

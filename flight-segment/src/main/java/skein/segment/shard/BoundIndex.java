@@ -79,7 +79,7 @@ final class BoundIndex implements PartitionIndex {
     if (keys.isNull(row)) {
       return nullOwner;
     }
-    if (keys instanceof FixedVector fixed && PartitionIndex.isOwnKey(kind)) {
+    if (keys instanceof FixedVector fixed && ValueOrder.isByBits(kind)) {
       return owners[slot(fixed.high(row), fixed.values()[row])];
     }
     return owners[slot(requireNonNull(keys.get(row)))];

@@ -19,9 +19,4 @@ interface PartitionIndex {
 
   /// The position of the bound that takes the row's key, or [#NONE].
   int find(Vector keys, int row);
-
-  /// Whether the values' bits are their [ValueOrder#key]s.
-  static boolean isOwnKey(TypeKind kind) {
-    return !kind.isBytes() && !kind.isFloat() && kind != TypeKind.INTERVAL;
-  }
 }

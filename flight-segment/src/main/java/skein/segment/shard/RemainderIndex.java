@@ -8,6 +8,7 @@ import java.util.TreeMap;
 import skein.core.catalog.PartitionBound;
 import skein.core.catalog.PartitionHash;
 import skein.core.type.TypeKind;
+import skein.core.value.ValueOrder;
 import skein.engine.vector.FixedVector;
 import skein.engine.vector.Vector;
 
@@ -22,7 +23,7 @@ final class RemainderIndex implements PartitionIndex {
 
   RemainderIndex(TypeKind kind, List<PartitionBound> bounds) {
     this.kind = kind;
-    this.isOwnKey = PartitionIndex.isOwnKey(kind);
+    this.isOwnKey = ValueOrder.isByBits(kind);
     var owners = new TreeMap<Integer, TreeMap<Integer, Integer>>();
     for (int partition = 0; partition < bounds.size(); partition++) {
       var bound = (PartitionBound.Hashed) bounds.get(partition);

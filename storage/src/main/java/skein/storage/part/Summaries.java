@@ -86,11 +86,9 @@ public final class Summaries {
   }
 
   static boolean isOrderedAsLongs(SqlType type, Vector values) {
-    TypeKind kind = type.kind();
     return values instanceof FixedVector numbers
         && numbers.highs() == null
-        && !kind.isFloat()
-        && kind != TypeKind.INTERVAL;
+        && ValueOrder.isByBits(type.kind());
   }
 
   private static Comparator<Datum> order(SqlType type) {
