@@ -15,16 +15,29 @@ public final class Block {
   private final long base;
 
   /// Of the values from `base`, or the entries of `pool`.
-  private final Offsets offsets;
+  private final Numbers numbers;
 
   private final @Nullable BytesPool pool;
   private final long @Nullable [] highs;
   private final boolean @Nullable [] nulls;
 
+  /// A block without NULLs that decodes only the rows that are read. It is quicker to make and
+  /// smaller than the others, but slower to read.
+  ///
+  /// @param numbers the values, or the entries of `pool` if there is one
+  public Block(int rowCount, Numbers numbers, @Nullable BytesPool pool) {
+    this.rowCount = rowCount;
+    this.base = 0;
+    this.numbers = numbers;
+    this.pool = pool;
+    this.highs = null;
+    this.nulls = null;
+  }
+
   private Block(int rowCount, long base, Offsets offsets, Vector source) {
     this.rowCount = rowCount;
     this.base = base;
-    this.offsets = offsets;
+    this.numbers = offsets;
     this.pool = source instanceof BytesVector text ? text.pool() : null;
     this.highs = source instanceof FixedVector fixed ? fixed.highs() : null;
     this.nulls = source.nulls();
@@ -50,6 +63,11 @@ public final class Block {
     return rowCount;
   }
 
+  /// Whether the rows are still in their stored encoding.
+  public boolean isPacked() {
+    return !(numbers instanceof Offsets);
+  }
+
   /// The pool of a block of bytes.
   public @Nullable BytesPool pool() {
     return pool;
@@ -64,22 +82,23 @@ public final class Block {
   public Vector read(Rows rows, VectorBuffer buffer) {
     if (pool != null) {
       int[] entries = buffer.entries(rows.count());
-      offsets.read(rows, entries);
+      numbers.read(rows, entries);
       return buffer.withEntries(pool, entries, nulls, rows);
     }
     long[] values = buffer.values(rows.count());
-    offsets.read(rows, base, values);
+    numbers.read(rows, base, values);
     return buffer.withValues(values, highs, nulls, rows);
   }
 
   /// Whether [#mark] works on this block.
   public boolean canMark() {
-    return highs == null && offsets.canMark();
+    return highs == null && numbers instanceof Offsets offsets && offsets.canMark();
   }
 
   /// Without decoding, sets bit `i` of `marks` if row `first + i` has a value, or a pool entry, in
   /// `range`. Bits of NULLs, and those past `count` in the last word, are unspecified.
   public void mark(int first, int count, ValueRange range, long[] marks) {
+    var offsets = (Offsets) numbers;
     long low = Math.max(range.min(), base);
     long high = Math.min(range.max(), base + offsets.span());
     if (low <= high && !range.isEmpty()) {
@@ -94,7 +113,7 @@ public final class Block {
 
   /// The memory held.
   public long sizeBytes() {
-    return offsets.sizeBytes()
+    return numbers.sizeBytes()
         + (pool == null ? 0 : pool.sizeBytes())
         + (highs == null ? 0 : (long) Long.BYTES * highs.length)
         + (nulls == null ? 0 : nulls.length);

@@ -10,7 +10,7 @@ import skein.engine.vector.ValueRange;
 
 /// Unsigned integers of 1, 2, 4 or 8 bytes each, whichever is the least that holds them. A scan is
 /// bound by memory, and several narrow values can be compared in one long.
-final class Offsets {
+final class Offsets implements Numbers {
   private static final VarHandle CHARS =
       MethodHandles.byteArrayViewVarHandle(char[].class, ByteOrder.LITTLE_ENDIAN);
   private static final VarHandle INTS =
@@ -93,8 +93,8 @@ final class Offsets {
     return span;
   }
 
-  /// Writes `base` plus the offset of each chosen row.
-  void read(Rows rows, long base, long[] to) {
+  @Override
+  public void read(Rows rows, long base, long[] to) {
     int[] list = rows.list();
     if (list == null) {
       readRange(rows.first(), rows.count(), base, to);
@@ -131,8 +131,8 @@ final class Offsets {
     }
   }
 
-  /// Writes the offset of each chosen row, where all fit an int.
-  void read(Rows rows, int[] to) {
+  @Override
+  public void read(Rows rows, int[] to) {
     int[] list = rows.list();
     int count = rows.count();
     if (list == null && width == 1) {
@@ -186,7 +186,8 @@ final class Offsets {
     }
   }
 
-  long sizeBytes() {
+  @Override
+  public long sizeBytes() {
     return data.length;
   }
 }

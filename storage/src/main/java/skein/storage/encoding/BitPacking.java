@@ -1,8 +1,6 @@
 package skein.storage.encoding;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
-import java.util.Arrays;
+import skein.engine.vector.Rows;
 
 /// Frame of reference: each value is its distance from the least of its frame, in as few bits as
 /// the frame needs. Short frames keep an outlier from widening the whole stream.
@@ -10,7 +8,7 @@ record BitPacking() implements Encoding {
   static final int FRAME_VALUES = 256;
 
   /// A value this wide lies within the eight bytes at its first byte, whatever bit it starts at.
-  private static final int MAX_UNALIGNED_BITS = 56;
+  static final int MAX_UNALIGNED_BITS = 56;
 
   @Override
   public double estimateBits(Sample sample) {
@@ -59,41 +57,7 @@ record BitPacking() implements Encoding {
   @Override
   public long[] read(ByteInput in, int count) {
     var values = new long[count];
-    long base = 0;
-    for (int from = 0; from < count; from += FRAME_VALUES) {
-      base += in.readSigned();
-      int width = in.readByte();
-      checkArgument(width <= MAX_UNALIGNED_BITS || width == Long.SIZE, "bad width %s", width);
-      unpack(in, base, width, values, from, Math.min(count, from + FRAME_VALUES));
-    }
+    new PackedFrames(in, count).read(Rows.range(0, count), 0, values);
     return values;
-  }
-
-  private static void unpack(ByteInput in, long base, int width, long[] values, int from, int to) {
-    int length = Math.ceilDiv((to - from) * width, Byte.SIZE);
-    byte[] data = in.array();
-    int start = in.skip(length);
-    if (in.remaining() < Long.BYTES) {
-      // The loop reads whole words, which would run past the end of the input.
-      data = Arrays.copyOfRange(data, start, start + length + Long.BYTES);
-      start = 0;
-    }
-    long mask = width == Long.SIZE ? -1 : (1L << width) - 1;
-    int index = from;
-    int bit = 0;
-    if (width <= MAX_UNALIGNED_BITS / 4) {
-      // One load serves four narrow values.
-      for (; index < to - 3; index += 4, bit += 4 * width) {
-        long word = (long) ByteOutput.LONGS.get(data, start + (bit >>> 3)) >>> (bit & 7);
-        values[index] = base + (word & mask);
-        values[index + 1] = base + ((word >>> width) & mask);
-        values[index + 2] = base + ((word >>> (2 * width)) & mask);
-        values[index + 3] = base + ((word >>> (3 * width)) & mask);
-      }
-    }
-    for (; index < to; index++, bit += width) {
-      long word = (long) ByteOutput.LONGS.get(data, start + (bit >>> 3));
-      values[index] = base + (word >>> (bit & 7) & mask);
-    }
   }
 }

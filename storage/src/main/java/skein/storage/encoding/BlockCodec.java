@@ -7,11 +7,13 @@ import static skein.storage.encoding.IntegerStreams.FOR_INTEGERS;
 import com.google.common.collect.Comparators;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.ColumnEncoding;
 import skein.core.catalog.Compression;
 import skein.core.type.SqlType;
+import skein.engine.block.Block;
 import skein.engine.vector.BytesPool;
 import skein.engine.vector.BytesVector;
 import skein.engine.vector.FixedVector;
@@ -70,7 +72,37 @@ public final class BlockCodec {
 
   /// Check the bytes' checksum first: damage raises some [RuntimeException] at best.
   public static Vector decode(byte[] block, SqlType type, int rowCount) {
+    return decode(Compressor.decompress(block), type, rowCount);
+  }
+
+  /// Leaves the rows packed if they can be read one by one, and otherwise decodes them.
+  ///
+  /// @param toBlock is given the decoded rows
+  public static Block open(
+      byte[] block, SqlType type, int rowCount, Function<Vector, Block> toBlock) {
     ByteInput in = Compressor.decompress(block);
+    Block packed = asPacked(in.duplicate(), rowCount);
+    return packed != null ? packed : toBlock.apply(decode(in, type, rowCount));
+  }
+
+  private static @Nullable Block asPacked(ByteInput in, int rowCount) {
+    if (rowCount == 0 || in.readCount(rowCount) > 0) {
+      return null;
+    }
+    int form = in.readByte();
+    if (form == NARROW) {
+      PackedFrames values = IntegerStreams.readPacked(in, rowCount);
+      return values == null ? null : new Block(rowCount, values, null);
+    }
+    if (form == CODED_STRINGS) {
+      int valueCount = in.readCount(rowCount);
+      PackedFrames codes = IntegerStreams.readPacked(in, rowCount);
+      return codes == null ? null : new Block(rowCount, codes, readStrings(in, valueCount).pool());
+    }
+    return null;
+  }
+
+  private static Vector decode(ByteInput in, SqlType type, int rowCount) {
     int nullCount = in.readCount(rowCount);
     if (nullCount == rowCount) {
       return DenseColumn.allNull(type, rowCount).toVector();

@@ -72,6 +72,13 @@ public final class ByteInput {
     return data.length - position;
   }
 
+  /// Reads the same bytes from here on, without moving this input.
+  ByteInput duplicate() {
+    var copy = new ByteInput(data);
+    copy.position = position;
+    return copy;
+  }
+
   byte[] array() {
     return data;
   }

@@ -60,6 +60,13 @@ final class IntegerStreams {
     return count == 0 ? new long[0] : ENCODINGS.get(in.readByte()).read(in, count);
   }
 
+  /// Null unless the stream is only bit-packed.
+  static @Nullable PackedFrames readPacked(ByteInput in, int count) {
+    return count > 0 && ENCODINGS.get(in.readByte()) instanceof BitPacking
+        ? new PackedFrames(in, count)
+        : null;
+  }
+
   private Encoding choose(long[] values, int count) {
     if (count < MIN_VALUES_TO_CHOOSE) {
       return PACKING;

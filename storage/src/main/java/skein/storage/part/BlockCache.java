@@ -9,21 +9,29 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
 import skein.engine.block.Block;
 
-/// The decoded blocks of all shards of a process, on the heap. Threads that miss the same block at
-/// once share one load.
+/// The blocks of all shards of a process, on the heap. Threads that miss the same block at once
+/// share one load.
 public final class BlockCache {
   /// The key, the cache's node and the headers of a block's arrays.
   private static final int ENTRY_OVERHEAD_BYTES = 256;
+
+  /// A packed block is decoded at one in so many uses, which spares counting them.
+  private static final int USES_BEFORE_DECODING = 16;
+
+  private final long capacityBytes;
 
   // Futures, because a synchronous cache would hold a lock of its table during a remote read.
   private final AsyncCache<BlockKey, Block> blocks;
 
   public BlockCache(long capacityBytes) {
+    this.capacityBytes = capacityBytes;
     blocks =
         Caffeine.newBuilder()
             .maximumWeight(capacityBytes)
@@ -36,13 +44,34 @@ public final class BlockCache {
   /// The memory that the cached blocks hold.
   public long sizeBytes() {
     blocks.synchronous().cleanUp();
+    return weightedSize();
+  }
+
+  /// Whether new blocks push others out, or soon will.
+  boolean isFull() {
+    return weightedSize() > capacityBytes - capacityBytes / 8;
+  }
+
+  private long weightedSize() {
     return blocks.synchronous().policy().eviction().orElseThrow().weightedSize().orElseThrow();
   }
 
-  /// The block if it is cached or being loaded.
-  @Nullable Block find(BlockKey key) {
-    CompletableFuture<Block> block = blocks.getIfPresent(key);
-    return block == null ? null : await(block);
+  boolean has(BlockKey key) {
+    return blocks.getIfPresent(key) != null;
+  }
+
+  /// The block if it is cached or being loaded. A packed one that keeps being used is replaced.
+  @Nullable Block use(BlockKey key, UnaryOperator<Block> decode) {
+    CompletableFuture<Block> entry = blocks.getIfPresent(key);
+    if (entry == null) {
+      return null;
+    }
+    Block block = await(entry);
+    if (block.isPacked() && ThreadLocalRandom.current().nextInt(USES_BEFORE_DECODING) == 0) {
+      block = decode.apply(block);
+      var _ = blocks.asMap().replace(key, entry, CompletableFuture.completedFuture(block));
+    }
+    return block;
   }
 
   /// The blocks of `keys`; `load` is called at most once, on this thread, for the missing ones.

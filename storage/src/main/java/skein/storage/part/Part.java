@@ -140,6 +140,11 @@ public final class Part implements StoredRows {
     return (columns.getFirst().id() < 0 ? localReader() : values.get()).read(group, columns);
   }
 
+  /// Null unless the part is columnar and hot.
+  @Nullable FileReader fileReader() {
+    return !isCold() && values.get() instanceof FileReader file ? file : null;
+  }
+
   /// Null unless the part is row-major and hot.
   @Nullable PageReader pageReader() {
     return !isCold() && values.get() instanceof PageReader pages ? pages : null;

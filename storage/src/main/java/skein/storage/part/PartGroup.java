@@ -2,6 +2,7 @@ package skein.storage.part;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Streams;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -120,7 +121,7 @@ abstract sealed class PartGroup extends StoredGroup {
     @Override
     protected Block readStored(Column column) {
       BlockKey key = key(column);
-      Block cached = cache.find(key);
+      Block cached = cache.use(key, packed -> toBlock(column, packed.toVector()));
       return cached != null ? cached : requireNonNull(load(List.of(column)).get(key));
     }
 
@@ -131,7 +132,7 @@ abstract sealed class PartGroup extends StoredGroup {
 
     @Override
     boolean isCached(Column column) {
-      return cache.find(key(column)) != null;
+      return cache.has(key(column));
     }
 
     private Map<BlockKey, Block> load(List<Column> columns) {
@@ -141,11 +142,23 @@ abstract sealed class PartGroup extends StoredGroup {
           List.copyOf(wanted.keySet()),
           missing -> {
             wanted.keySet().retainAll(missing);
-            Iterator<Vector> vectors = part.read(group, List.copyOf(wanted.values())).iterator();
+            Iterator<Block> read = readBlocks(List.copyOf(wanted.values())).iterator();
             var blocks = new HashMap<BlockKey, Block>();
-            wanted.forEach((key, column) -> blocks.put(key, toBlock(column, vectors.next())));
+            wanted.keySet().forEach(key -> blocks.put(key, read.next()));
             return blocks;
           });
+    }
+
+    /// A block that enters a full cache is likely to leave it unused, so it is not worth decoding.
+    private List<Block> readBlocks(List<Column> columns) {
+      FileReader file = part.fileReader();
+      if (file != null && columns.getFirst().id() >= 0 && cache.isFull()) {
+        return columns.stream()
+            .map(column -> file.open(group, column, values -> toBlock(column, values)))
+            .toList();
+      }
+      return Streams.zip(columns.stream(), part.read(group, columns).stream(), this::toBlock)
+          .toList();
     }
 
     private BlockKey key(Column column) {

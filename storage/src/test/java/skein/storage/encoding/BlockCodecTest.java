@@ -18,10 +18,13 @@ import skein.core.catalog.Compression;
 import skein.core.type.SqlType;
 import skein.core.type.TypeKind;
 import skein.core.value.Datum;
+import skein.engine.block.Block;
 import skein.engine.vector.BytesPool;
 import skein.engine.vector.BytesVector;
 import skein.engine.vector.FixedVector;
+import skein.engine.vector.Rows;
 import skein.engine.vector.Vector;
+import skein.engine.vector.VectorBuffer;
 import skein.engine.vector.VectorBuilder;
 
 class BlockCodecTest {
@@ -62,6 +65,36 @@ class BlockCodecTest {
           .as("seed %d", seed)
           .isEqualTo(RandomColumns.values(vector, count));
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"BIGINT", "DOUBLE", "TEXT"})
+  void aBlockThatStaysPackedGivesBackAnyRows(TypeKind kind) {
+    SqlType type = SqlType.of(kind);
+    int packedCount = 0;
+    for (int seed = 0; seed < 400; seed++) {
+      var random = new Random(31L * seed + kind.name().hashCode());
+      int count = Math.max(1, RandomColumns.length(random));
+      Vector vector = RandomColumns.vector(random, type, count);
+      byte[] bytes =
+          BlockCodec.encode(DenseColumn.of(type, vector, count), RandomColumns.compression(random));
+      Block block = BlockCodec.open(bytes, type, count, values -> Block.of(values, count));
+      packedCount += block.isPacked() ? 1 : 0;
+
+      int first = random.nextInt(count);
+      int[] some = IntStream.range(0, count).filter(_ -> random.nextInt(3) == 0).toArray();
+      for (Rows rows :
+          List.of(
+              Rows.range(first, count - first),
+              Rows.range(first, random.nextInt(count - first)),
+              Rows.of(some, some.length))) {
+        assertThat(RandomColumns.values(block.read(rows, new VectorBuffer()), rows.count()))
+            .as("seed %d", seed)
+            .isEqualTo(
+                IntStream.range(0, rows.count()).mapToObj(at -> vector.get(rows.get(at))).toList());
+      }
+    }
+    assertThat(packedCount).isPositive();
   }
 
   @Test
