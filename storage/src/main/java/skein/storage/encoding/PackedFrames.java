@@ -10,6 +10,8 @@ import skein.engine.vector.Rows;
 
 /// Reads any of the values that [BitPacking] wrote, where they lie.
 final class PackedFrames implements Numbers {
+  private static final int FRAME_SHIFT = Integer.numberOfTrailingZeros(FRAME_VALUES);
+
   private final byte[] data;
   private final long[] bases;
   private final int[] widths;
@@ -54,8 +56,21 @@ final class PackedFrames implements Numbers {
 
   @Override
   public void read(Rows rows, int[] to) {
-    for (int index = 0, count = rows.count(); index < count; index++) {
-      to[index] = (int) value(rows.get(index));
+    int[] list = rows.list();
+    int count = rows.count();
+    if (list != null) {
+      for (int index = 0; index < count; index++) {
+        to[index] = (int) value(list[index]);
+      }
+      return;
+    }
+    var piece = new long[FRAME_VALUES];
+    for (int done = 0; done < count; done += FRAME_VALUES) {
+      int length = Math.min(FRAME_VALUES, count - done);
+      read(Rows.range(rows.first() + done, length), 0, piece);
+      for (int index = 0; index < length; index++) {
+        to[done + index] = (int) piece[index];
+      }
     }
   }
 
@@ -65,14 +80,14 @@ final class PackedFrames implements Numbers {
   }
 
   private long value(int row) {
-    int frame = Integer.divideUnsigned(row, FRAME_VALUES);
+    int frame = row >>> FRAME_SHIFT;
     int width = widths[frame];
     return bases[frame] + (bitsAt(starts[frame], (row & (FRAME_VALUES - 1)) * width) & mask(width));
   }
 
   /// Fills `values` between `from` and `to` with the rows from `row` on, which share a frame.
   private void unpack(int row, long added, long[] values, int from, int to) {
-    int frame = row / FRAME_VALUES;
+    int frame = row >>> FRAME_SHIFT;
     int width = widths[frame];
     int start = starts[frame];
     long base = added + bases[frame];
