@@ -25,9 +25,11 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import skein.cluster.Snapshot;
@@ -105,6 +107,23 @@ class MotionTest extends WarehouseTest {
     QueryPlan plan = plans.top(plans.gather(plans.redistribute(spread, ALL, 1, 2)));
 
     assertThat(warehouse.rows(plan)).containsExactlyInAnyOrderElementsOf(rows);
+  }
+
+  @Test
+  void wideRowsTravelInSmallMessages() {
+    List<List<Datum>> rows =
+        IntStream.range(0, 200)
+            .mapToObj(row -> List.<Datum>of(Datum.of(row), Datum.of("x".repeat(50_000))))
+            .toList();
+    var wide = new PlanNode.Values(List.of(SqlType.BIGINT, SqlType.TEXT), rows);
+    var sizes = new ConcurrentLinkedQueue<Integer>();
+    warehouse.run(
+        plans.top(plans.gather(plans.redistribute(wide, COORDINATOR, 0))),
+        new Cancellation(),
+        batch -> sizes.add(batch.rowCount()));
+
+    assertThat(sizes).allMatch(size -> size <= 12);
+    assertThat(sizes.stream().mapToInt(Integer::intValue).sum()).isEqualTo(rows.size());
   }
 
   @Test

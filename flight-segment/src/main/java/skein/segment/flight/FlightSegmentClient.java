@@ -137,6 +137,9 @@ final class FlightSegmentClient implements SegmentClient, AutoCloseable {
   }
 
   private SqlError lost(Throwable failure) {
+    if (Throwables.getRootCause(failure) instanceof OutOfMemoryError) {
+      return SqlError.from(failure);
+    }
     return SqlError.of(
             SqlState.CONNECTION_FAILURE,
             "cannot reach segment %d at %s: %s",

@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 import skein.cluster.ShardMap;
 import skein.core.catalog.Column;
@@ -19,9 +20,11 @@ import skein.engine.memory.MemoryAccount;
 import skein.engine.pipeline.BatchSink;
 import skein.engine.pipeline.QueryContext;
 import skein.engine.vector.Batch;
+import skein.engine.vector.BatchBuffer;
 import skein.engine.vector.BatchBuilder;
 import skein.engine.vector.FixedVector;
 import skein.engine.vector.RowSplitter;
+import skein.engine.vector.Rows;
 
 /// The sending end of a motion. Each worker collects rows for each destination until they are worth
 /// a message.
@@ -91,13 +94,31 @@ public final class MotionSink implements BatchSink {
     return sentBytes.sum();
   }
 
+  /// Gives `taker` the rows and their size, halved until they are at most [#MESSAGE_BYTES] or one
+  /// row.
+  private static void inPieces(Batch batch, ObjLongConsumer<Batch> taker) {
+    long bytes = batch.sizeBytes();
+    int half = batch.rowCount() / 2;
+    if (bytes <= MESSAGE_BYTES || half == 0) {
+      taker.accept(batch, bytes);
+      return;
+    }
+    var buffer = new BatchBuffer();
+    inPieces(buffer.pick(batch, Rows.range(0, half)), taker);
+    inPieces(buffer.pick(batch, Rows.range(half, batch.rowCount() - half)), taker);
+  }
+
   private final class Copying implements Writer {
     private final Message message = new Message(receivers);
 
     @Override
     public boolean accept(Batch batch) {
-      message.builder(batch.rowCount()).append(batch);
-      message.grown(batch.sizeBytes());
+      inPieces(
+          batch,
+          (piece, bytes) -> {
+            message.builder(piece.rowCount()).append(piece);
+            message.grown(bytes);
+          });
       return !unwanted.isDone();
     }
 
@@ -121,8 +142,13 @@ public final class MotionSink implements BatchSink {
 
     @Override
     public boolean accept(Batch batch) {
+      inPieces(batch, this::split);
+      return !unwanted.isDone();
+    }
+
+    private void split(Batch batch, long bytes) {
       chooseDestinations(batch);
-      long bytesPerRow = batch.sizeBytes() / batch.rowCount();
+      long bytesPerRow = bytes / batch.rowCount();
       splitter.split(
           batch.rowCount(),
           destinations,
@@ -131,7 +157,6 @@ public final class MotionSink implements BatchSink {
             message.builder(count).append(batch, rows, count);
             message.grown(count * bytesPerRow);
           });
-      return !unwanted.isDone();
     }
 
     private void chooseDestinations(Batch batch) {
