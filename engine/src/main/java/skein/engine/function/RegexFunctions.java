@@ -3,15 +3,16 @@ package skein.engine.function;
 import static skein.engine.function.Failure.ON_BAD_PATTERN;
 
 import com.google.common.base.Strings;
-import com.google.re2j.Matcher;
-import com.google.re2j.Pattern;
 import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
 import skein.core.value.Bytes;
 import skein.core.value.Datum;
 import skein.core.value.TextBuilder;
 import skein.engine.text.CharacterTypes;
+import skein.engine.text.RegularExpression;
+import skein.engine.text.RegularExpression.Search;
 import skein.engine.text.RegularExpressions;
+import skein.engine.text.SimilarPattern;
 
 /// Regular expressions and SIMILAR TO.
 public final class RegexFunctions {
@@ -32,19 +33,19 @@ public final class RegexFunctions {
   public static final class Regex implements CallState {
     private final CallSite site;
     private String flags = "";
-    private Prepared<Pattern> pattern;
+    private Prepared<RegularExpression> pattern;
 
     public Regex(CallSite site) {
       this.site = site;
       pattern = prepare(site, flags);
     }
 
-    private static Prepared<Pattern> prepare(CallSite site, String flags) {
+    private static Prepared<RegularExpression> prepare(CallSite site, String flags) {
       return new Prepared<>(
           site, 1, expression -> RegularExpressions.compile(expression.toString(), flags));
     }
 
-    Pattern compile(Bytes expression, String wantedFlags) {
+    RegularExpression compile(Bytes expression, String wantedFlags) {
       if (!wantedFlags.equals(flags)) {
         flags = wantedFlags;
         pattern = prepare(site, wantedFlags);
@@ -56,11 +57,11 @@ public final class RegexFunctions {
   /// The compiled form of the last pattern of SIMILAR TO, with its escape character.
   public static final class Similar implements CallState {
     private String source = "";
-    private Pattern pattern = RegularExpressions.compile(source, "");
+    private RegularExpression pattern = RegularExpressions.compile(source, "");
 
     public Similar(CallSite site) {}
 
-    private Pattern compile(String expression) {
+    private RegularExpression compile(String expression) {
       if (!expression.equals(source)) {
         pattern = RegularExpressions.compile(expression, "");
         source = expression;
@@ -76,7 +77,7 @@ public final class RegexFunctions {
   public static boolean matchesWithFlags(Regex regex, Bytes text, Bytes pattern, String flags) {
     Bytes padded = CharacterTypes.padded(regex.site.argumentTypes().getFirst(), text);
     // Given bytes, RE2/J sees line starts after characters beyond ASCII.
-    return regex.compile(pattern, flags).matcher(padded.toString()).find();
+    return regex.compile(pattern, flags).search(padded.toString()).find(0);
   }
 
   @SqlFunction(
@@ -121,7 +122,7 @@ public final class RegexFunctions {
       doc =
           "`substring(text FROM pattern)`: the first group of the first match, or the match if there is no group.")
   public static @Nullable String firstMatch(Regex regex, String text, Bytes pattern) {
-    return firstGroup(regex.compile(pattern, "").matcher(text));
+    return firstGroup(regex.compile(pattern, "").search(text));
   }
 
   @SqlFunction(
@@ -130,11 +131,11 @@ public final class RegexFunctions {
           "`substring(text SIMILAR pattern ESCAPE character)`: the part between two marks, which are the character and a double quote.")
   public static @Nullable String markedPart(
       Similar similar, String text, String pattern, String escape) {
-    return firstGroup(similar.compile(similarToWithEscape(pattern, escape)).matcher(text));
+    return firstGroup(similar.compile(similarToWithEscape(pattern, escape)).search(text));
   }
 
-  private static @Nullable String firstGroup(Matcher matcher) {
-    return matcher.find() ? matcher.group(Math.min(1, matcher.groupCount())) : null;
+  private static @Nullable String firstGroup(Search matcher) {
+    return matcher.find(0) ? matcher.group(Math.min(1, matcher.groupCount())) : null;
   }
 
   @SqlFunction(value = "regexp_replace(text, text, text, text) -> text", doc = REPLACE)
@@ -176,9 +177,9 @@ public final class RegexFunctions {
     for (boolean found = matches.skip(Math.max(number, 1));
         found;
         found = number == 0 && matches.next()) {
-      result.append(text, copied, matches.current.start());
+      result.append(text, copied, matches.current.start(0));
       appendReplacement(result, replacement, matches.current);
-      copied = matches.current.end();
+      copied = matches.current.end(0);
     }
     return result.append(text, copied, text.length()).toString();
   }
@@ -188,7 +189,7 @@ public final class RegexFunctions {
     return replaceWithFlags(regex, text, pattern, replacement, "");
   }
 
-  private static void appendReplacement(StringBuilder result, String replacement, Matcher match) {
+  private static void appendReplacement(StringBuilder result, String replacement, Search match) {
     int at = 0;
     while (at < replacement.length()) {
       char next = replacement.charAt(at++);
@@ -303,7 +304,7 @@ public final class RegexFunctions {
 
   @SqlFunction(value = "similar_to_escape(text, text) -> text", doc = SIMILAR)
   public static String similarToWithEscape(String pattern, String escape) {
-    return RegularExpressions.ofSimilarTo(pattern, escape);
+    return SimilarPattern.toRegularExpression(pattern, escape);
   }
 
   @SqlFunction(value = "similar_to_escape(text) -> text", doc = SIMILAR)
@@ -324,13 +325,13 @@ public final class RegexFunctions {
   /// The matches from a character position on. After an empty one the search moves on by a whole
   /// character.
   static final class Matches {
-    final Matcher current;
+    final Search current;
     private final String text;
     private int from;
 
-    Matches(Pattern pattern, String text, long start) {
+    Matches(RegularExpression pattern, String text, long start) {
       requireAtLeast(1, start, "start");
-      this.current = pattern.matcher(text);
+      this.current = pattern.search(text);
       this.text = text;
       from =
           start - 1 > text.codePointCount(0, text.length())
@@ -361,8 +362,8 @@ public final class RegexFunctions {
       if (from > text.length() || !current.find(from)) {
         return false;
       }
-      from = current.end();
-      if (current.start() == from) {
+      from = current.end(0);
+      if (current.start(0) == from) {
         from += from < text.length() ? Character.charCount(text.codePointAt(from)) : 1;
       }
       return true;

@@ -4,7 +4,6 @@ import static skein.engine.function.Failure.ON_BAD_PATTERN;
 import static skein.engine.function.Volatility.STABLE;
 
 import com.google.common.base.Ascii;
-import com.google.re2j.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import skein.core.type.SqlType;
@@ -16,6 +15,7 @@ import skein.core.value.TextBuilder;
 import skein.engine.function.RegexFunctions.Matches;
 import skein.engine.function.RegexFunctions.Regex;
 import skein.engine.function.TextFunctions.Needle;
+import skein.engine.text.RegularExpression.Search;
 import skein.engine.text.Utf8;
 import skein.engine.text.ValueText;
 
@@ -121,8 +121,8 @@ public final class SplitFunctions {
       doc = MATCH)
   public static @Nullable Bytes matchWithFlags(
       Regex regex, String text, Bytes pattern, String flags) {
-    Matcher matcher = regex.compile(pattern, flags).matcher(text);
-    return matcher.find() ? groups(matcher) : null;
+    Search matcher = regex.compile(pattern, flags).search(text);
+    return matcher.find(0) ? groups(matcher) : null;
   }
 
   @SqlFunction(value = "regexp_match(text, text) -> text[]", fails = ON_BAD_PATTERN, doc = MATCH)
@@ -168,7 +168,7 @@ public final class SplitFunctions {
     return parseNameOrPrefix(name, true);
   }
 
-  private static Bytes groups(Matcher match) {
+  private static Bytes groups(Search match) {
     var groups = new ListBuilder();
     for (int group = Math.min(1, match.groupCount()); group <= match.groupCount(); group++) {
       String text = match.group(group);
@@ -190,9 +190,9 @@ public final class SplitFunctions {
     int start = 0;
     while (matches.next()) {
       // An empty match counts neither at the ends of the text nor right after another match.
-      if (matches.current.start() < text.length() && matches.current.end() > start) {
-        fields.add(Bytes.of(text.substring(start, matches.current.start())));
-        start = matches.current.end();
+      if (matches.current.start(0) < text.length() && matches.current.end(0) > start) {
+        fields.add(Bytes.of(text.substring(start, matches.current.start(0))));
+        start = matches.current.end(0);
       }
     }
     fields.add(Bytes.of(text.substring(start)));

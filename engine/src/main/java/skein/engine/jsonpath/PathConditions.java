@@ -51,7 +51,7 @@ record PathConditions(Evaluation evaluation, boolean isLax) {
                 List.of(Jsonb.NULL),
                 (item, _) ->
                     isString(item)
-                        ? Boolean.valueOf(pattern.matcher(Jsonb.text(item).toString()).find())
+                        ? Boolean.valueOf(pattern.search(Jsonb.text(item).toString()).find(0))
                         : null);
       };
     } catch (PathFailure _) {

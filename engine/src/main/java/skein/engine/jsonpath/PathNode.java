@@ -1,11 +1,11 @@
 package skein.engine.jsonpath;
 
-import com.google.re2j.Pattern;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import skein.core.plan.Expr;
 import skein.core.value.Bytes;
+import skein.engine.text.RegularExpression;
 
 /// The syntax of a path. A node stands for a sequence of jsonb items.
 sealed interface PathNode {
@@ -45,7 +45,7 @@ sealed interface PathNode {
 
   record StartsWith(PathNode text, PathNode prefix) implements Condition {}
 
-  record LikeRegex(PathNode text, Pattern pattern) implements Condition {}
+  record LikeRegex(PathNode text, RegularExpression pattern) implements Condition {}
 
   sealed interface Step {}
 

@@ -1,10 +1,14 @@
 package skein.engine.text;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Strings;
+import com.google.common.collect.Maps;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -34,6 +38,9 @@ public final class DateTemplate {
     FF6(6),
     AM(0),
     PM(0),
+    DOTTED_AM("A.M."),
+    DOTTED_PM("P.M."),
+    YEAR_WITH_COMMA("Y,YYY"),
     YYYY(4),
     YYY(3),
     YY(2),
@@ -47,6 +54,8 @@ public final class DateTemplate {
     I(1),
     BC(0),
     AD(0),
+    DOTTED_BC("B.C."),
+    DOTTED_AD("A.D."),
     MONTH(9),
     MON(0),
     MM(2),
@@ -69,8 +78,16 @@ public final class DateTemplate {
     /// The characters that a value is padded to.
     final int width;
 
+    final String pattern;
+
     Field(int width) {
       this.width = width;
+      this.pattern = name();
+    }
+
+    Field(String pattern) {
+      this.width = 0;
+      this.pattern = pattern;
     }
 
     /// Whether the digits follow the point of the seconds.
@@ -92,28 +109,27 @@ public final class DateTemplate {
       Pattern.compile(
           "(?s)(?<prefix>(?i:FM|TM))?(?<field>"
               + Stream.of(Field.values())
-                  .map(field -> field + "|" + field.name().toLowerCase(Locale.ROOT))
+                  .map(field -> field.pattern.replace(".", "\\."))
+                  .map(pattern -> pattern + "|" + pattern.toLowerCase(Locale.ROOT))
                   .collect(Collectors.joining("|"))
                   .replace("MON|", "Month|Mon|MON|")
                   .replace("DY|", "Day|Dy|DY|")
               + ")(?<suffix>TH|th)?|\"(?<quoted>(?:[^\"\\\\]|\\\\.)*+)\"?|\\\\(?<quote>\")|(?<refused>(?i:FX))|.");
-  private static final Pattern UNSUPPORTED =
-      Pattern.compile("(?i)Y,YYY|[AP]\\.M\\.|B\\.C\\.|A\\.D\\.");
+  private static final Map<String, Field> FIELDS =
+      Maps.uniqueIndex(List.of(Field.values()), field -> field.pattern);
 
   private final List<Item> items = new ArrayList<>();
 
   public DateTemplate(String template) {
     Matcher item = ITEM.matcher(template);
-    Matcher unsupported = UNSUPPORTED.matcher(template);
     while (item.find()) {
-      if (item.group("refused") != null
-          || unsupported.region(item.start(), template.length()).lookingAt()) {
+      if (item.group("refused") != null) {
         throw SqlError.unsupported(
             "the date template pattern at \"" + template.substring(item.start()) + "\"");
       }
       String spelling = item.group("field");
       if (spelling != null) {
-        Field field = Field.valueOf(spelling.toUpperCase(Locale.ROOT));
+        Field field = requireNonNull(FIELDS.get(spelling.toUpperCase(Locale.ROOT)));
         items.add(
             new Placeholder(
                 field,

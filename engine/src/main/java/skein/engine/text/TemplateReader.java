@@ -68,14 +68,16 @@ final class TemplateReader {
     switch (field) {
       case AM, PM -> set(Field.PM, readName(field, List.of("am", "pm"), 2) - 1);
       case BC, AD -> set(Field.BC, readName(field, List.of("ad", "bc"), 2) - 1);
+      case DOTTED_AM, DOTTED_PM -> set(Field.PM, readName(field, List.of("a.m.", "p.m."), 4) - 1);
+      case DOTTED_BC, DOTTED_AD -> set(Field.BC, readName(field, List.of("a.d.", "b.c."), 4) - 1);
       case MONTH -> set(Field.MM, readName(field, CalendarNames.MONTHS, Integer.MAX_VALUE));
       case MON ->
           set(Field.MM, readName(field, CalendarNames.MONTHS, CalendarNames.ABBREVIATION_LENGTH));
       case DAY -> set(Field.ID, readName(field, CalendarNames.WEEKDAYS, Integer.MAX_VALUE));
       case DY ->
           set(Field.ID, readName(field, CalendarNames.WEEKDAYS, CalendarNames.ABBREVIATION_LENGTH));
-      case YYY, Y, IYY, IY, I, IDDD, WW, W, CC, RM, TZ, OF ->
-          throw SqlError.unsupported("reading the date template pattern " + field);
+      case YEAR_WITH_COMMA, CC, RM, TZ, OF ->
+          throw SqlError.unsupported("reading the date template pattern " + field.pattern);
       default ->
           readNumber(
               field,
@@ -106,11 +108,20 @@ final class TemplateReader {
       return;
     }
     switch (field) {
-      case YY -> set(Field.YYYY, number < 100 ? DateTimeFields.nearestYear(number) : number);
+      case YYY, YY, Y -> set(Field.YYYY, digits < 4 ? nearestYear(number) : number);
+      case IYY, IY, I -> set(Field.IYYY, digits < 4 ? nearestYear(number) : number);
+      case WW -> set(Field.DDD, 7 * (number - 1) + 1);
       case HH -> set(Field.HH12, number);
       case SSSSS -> set(Field.SSSS, number);
       default -> set(field, number);
     }
+  }
+
+  /// The year near 2020 that ends in up to three digits.
+  private static long nearestYear(long lastDigits) {
+    return lastDigits < 100
+        ? DateTimeFields.nearestYear(lastDigits)
+        : lastDigits + (lastDigits < 520 ? 2000 : 1000);
   }
 
   /// The number, from 1, of the name whose first `length` letters come next.
@@ -146,15 +157,15 @@ final class TemplateReader {
     long written = get(Field.YYYY, get(Field.IYYY, 0));
     long year = (get(Field.BC, 0) == 1 && written > 0) ? 1 - written : written;
     long month = Math.max(get(Field.MM, 1), 1);
-    long day = Math.max(get(Field.DD, 1), 1);
+    long day = Math.max(get(Field.W, 0) > 0 ? 7 * get(Field.W, 0) - 6 : get(Field.DD, 1), 1);
     requireInRange(Dates.isValid(year, month, day));
-    if (values.containsKey(Field.IW)) {
+    if (values.containsKey(Field.IW) || values.containsKey(Field.IDDD)) {
       long inFirstWeek = Dates.of(year, 1, 4);
       return Dates.checked(
           inFirstWeek
               - Dates.dayOfWeek(inFirstWeek)
               + 7 * (get(Field.IW, 1) - 1)
-              + get(Field.ID, 1));
+              + get(Field.IDDD, get(Field.ID, 1)));
     }
     if (values.containsKey(Field.DDD)) {
       long date = Dates.of(year, 1, 1) + Math.max(get(Field.DDD, 1), 1) - 1;
@@ -184,7 +195,7 @@ final class TemplateReader {
     requireInRange(time >= 0 && hour < 24 && second < 60);
     long offset = get(Field.TZH, 0) * 3600 + get(Field.TZM, 0) * 60;
     ZoneId zone =
-        values.containsKey(Field.TZH)
+        values.containsKey(Field.TZH) || values.containsKey(Field.TZM)
             ? TimeZones.ofSeconds(isWestOfGreenwich ? -offset : offset)
             : defaultZone;
     return TimeZones.toInstant(Timestamps.of(date(), time), zone);
@@ -204,6 +215,6 @@ final class TemplateReader {
         SqlState.INVALID_DATETIME_FORMAT,
         "invalid value %s for \"%s\"",
         Input.quoted(text.substring(at)),
-        field);
+        field.pattern);
   }
 }

@@ -66,6 +66,13 @@ final class TemplateWriter {
     switch (placeholder.field()) {
       case AM, PM -> writeName(placeholder, time / MICROS_PER_HOUR % 24 < 12 ? "am" : "pm");
       case BC, AD -> writeName(placeholder, Dates.year(date()) > 0 ? "ad" : "bc");
+      case DOTTED_AM, DOTTED_PM ->
+          writeName(placeholder, time / MICROS_PER_HOUR % 24 < 12 ? "a.m." : "p.m.");
+      case DOTTED_BC, DOTTED_AD -> writeName(placeholder, Dates.year(date()) > 0 ? "a.d." : "b.c.");
+      case YEAR_WITH_COMMA -> {
+        out.append(year() / 1000).append(',');
+        writeNumber(new Placeholder(Field.YYY, "YYY", true, placeholder.suffix()), year() % 1000);
+      }
       case MONTH -> writeName(placeholder, monthName());
       case MON ->
           writeName(placeholder, monthName().substring(0, CalendarNames.ABBREVIATION_LENGTH));
@@ -136,7 +143,7 @@ final class TemplateWriter {
 
   private static String inCaseOf(String spelling, String name) {
     int capitals =
-        Character.isUpperCase(spelling.charAt(1))
+        spelling.equals(spelling.toUpperCase(Locale.ROOT))
             ? name.length()
             : Character.isUpperCase(spelling.charAt(0)) ? 1 : 0;
     return name.substring(0, capitals).toUpperCase(Locale.ROOT) + name.substring(capitals);

@@ -76,8 +76,8 @@ class MatchingTest {
       String text = randomText("0123456789-+ .:", 12);
       List<Runnable> uses =
           List.of(
-              () -> RegularExpressions.compile(expression, "").matcher(text).find(),
-              () -> RegularExpressions.ofSimilarTo(expression, "\\"),
+              () -> RegularExpressions.compile(expression, "").search(text).find(0),
+              () -> SimilarPattern.toRegularExpression(expression, "\\"),
               () -> new DateTemplate(dateTemplate).format(random.nextLong() >> 8, ZoneOffset.UTC),
               () -> new DateTemplate(dateTemplate).parseInstant(text, ZoneOffset.UTC),
               () ->
