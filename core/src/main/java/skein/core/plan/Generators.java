@@ -1,5 +1,6 @@
 package skein.core.plan;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import skein.core.type.SqlType;
@@ -7,9 +8,16 @@ import skein.core.type.SqlType;
 /// What a [PlanNode.Series] appends to each row. The generators run side by side, and one that ends
 /// before the others gives NULLs.
 ///
-/// @param hasOrdinality whether a last column numbers the rows that are made of one input row
+/// @param hasOrdinality whether a further column numbers the rows that are made of one input row
 /// @param keepsEmpty whether an input row that makes none is passed on once, with NULLs
-public record Generators(List<Generator> each, boolean hasOrdinality, boolean keepsEmpty) {
+/// @param hasPosition whether a column after all others gives an order in which the rows that are
+///   made of one input row stand together and in turn. Its values mean nothing else.
+public record Generators(
+    List<Generator> each, boolean hasOrdinality, boolean keepsEmpty, boolean hasPosition) {
+  public Generators(List<Generator> each, boolean hasOrdinality) {
+    this(each, hasOrdinality, false, false);
+  }
+
   /// One set-returning function.
   public sealed interface Generator {
     int argumentCount();
@@ -40,7 +48,7 @@ public record Generators(List<Generator> each, boolean hasOrdinality, boolean ke
   }
 
   public static Generators of(Generator only) {
-    return new Generators(List.of(only), false, false);
+    return new Generators(List.of(only), false);
   }
 
   public int argumentCount() {
@@ -51,7 +59,8 @@ public record Generators(List<Generator> each, boolean hasOrdinality, boolean ke
   public List<SqlType> types() {
     return Stream.concat(
             each.stream().flatMap(generator -> generator.types().stream()),
-            hasOrdinality ? Stream.of(SqlType.BIGINT) : Stream.empty())
+            Collections.nCopies((hasOrdinality ? 1 : 0) + (hasPosition ? 1 : 0), SqlType.BIGINT)
+                .stream())
         .toList();
   }
 
@@ -61,6 +70,10 @@ public record Generators(List<Generator> each, boolean hasOrdinality, boolean ke
   }
 
   public Generators keepingEmpty() {
-    return new Generators(each, hasOrdinality, true);
+    return new Generators(each, hasOrdinality, true, hasPosition);
+  }
+
+  public Generators withPosition() {
+    return new Generators(each, hasOrdinality, keepsEmpty, true);
   }
 }

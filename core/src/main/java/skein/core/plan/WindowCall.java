@@ -38,6 +38,14 @@ public record WindowCall(
   public record Frame(Bound start, Bound end, Exclusion exclusion) {
     public static final Frame DEFAULT =
         new Frame(new Bound.Unbounded(), new Bound.Groups(0), Exclusion.NO_OTHERS);
+
+    /// The frame that has, under any order, the rows that this one has when all rows are peers.
+    public Frame amongPeers() {
+      return new Frame(
+          start instanceof Bound.Rows ? start : new Bound.Unbounded(),
+          end instanceof Bound.Rows ? end : new Bound.Unbounded(),
+          exclusion);
+    }
   }
 
   /// An end of a frame. A negative offset precedes the current row.

@@ -7,6 +7,7 @@ import static skein.engine.function.Volatility.STABLE;
 import skein.core.value.Bytes;
 import skein.core.value.Datum;
 import skein.core.value.Interval;
+import skein.engine.decimal.Decimals;
 import skein.engine.time.Dates;
 import skein.engine.time.Intervals;
 import skein.engine.time.TimeZones;
@@ -25,6 +26,9 @@ public final class DateArithmetic {
   private static final String SCALE =
       "Scales an interval; fractions of months and days pass to the smaller fields.";
   private static final String AGE = "The first minus the second, in years, months, days and time.";
+
+  /// The id of the cast to `interval(p)`.
+  public static final String ROUND_INTERVAL = "_round_interval(interval,integer)";
 
   private DateArithmetic() {}
 
@@ -170,6 +174,14 @@ public final class DateArithmetic {
   @SqlFunction(value = "interval / double -> interval", doc = SCALE)
   public static Interval divide(Interval interval, double divisor) {
     return Intervals.divide(interval, divisor);
+  }
+
+  @SqlFunction("_round_interval(interval, integer) -> interval")
+  public static Interval round(Interval interval, long digits) {
+    long step = Decimals.longPowerOfTen((int) Math.max(0, Timestamps.FRACTION_DIGITS - digits));
+    long rest = interval.micros() % step;
+    long carry = 2 * Math.abs(rest) >= step ? Long.signum(rest) * step : 0;
+    return Intervals.add(interval, new Interval(0, 0, carry - rest));
   }
 
   @SqlFunction(

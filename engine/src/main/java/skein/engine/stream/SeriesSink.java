@@ -4,6 +4,7 @@ import java.io.Writer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import skein.core.plan.Generators;
 import skein.core.plan.PlanNode;
 import skein.core.type.SqlType;
@@ -44,6 +45,9 @@ public final class SeriesSink implements BatchSink {
     private final VectorBuilder[] columns = new VectorBuilder[types.size()];
     private int count;
 
+    /// Workers count from places so far apart that their rows do not mingle.
+    private long position = ThreadLocalRandom.current().nextLong(1L << 62);
+
     Expander() {
       super(sink);
       startColumns(1);
@@ -71,9 +75,7 @@ public final class SeriesSink implements BatchSink {
         for (SetCursor cursor : cursors) {
           added = Math.max(added, cursor.appendTo(columns, room));
         }
-        for (int index = 0; generators.hasOrdinality() && index < added; index++) {
-          columns[columns.length - 1].appendLong(made + index + 1);
-        }
+        number(made, added);
         made += added;
         repeat(row, made == 0 && generators.keepsEmpty() ? 1 : added);
         if (count == rows.length && !flush(batch)) {
@@ -82,6 +84,19 @@ public final class SeriesSink implements BatchSink {
         if (added < room) {
           return true;
         }
+      }
+    }
+
+    private void number(long made, int added) {
+      int last = columns.length - 1;
+      if (generators.hasPosition()) {
+        for (int index = 0; index < added; index++) {
+          columns[last].appendLong(position++);
+        }
+        last--;
+      }
+      for (int index = 0; generators.hasOrdinality() && index < added; index++) {
+        columns[last].appendLong(made + index + 1);
       }
     }
 

@@ -1,6 +1,8 @@
 package skein.engine.text;
 
+import com.google.common.collect.Iterables;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.UUID;
 import skein.core.type.SqlType;
 import skein.core.type.TypeKind;
@@ -51,10 +53,14 @@ public final class ValueText {
 
   /// Parses a literal such as `INTERVAL '90' DAY`.
   ///
-  /// @param lastField the last word of its qualifier: year, month, day, hour, minute or second
-  public static Datum parseInterval(String text, String lastField) {
-    return IntervalText.parse(Bytes.of(text), DateUnit.parse(lastField, TypeKind.INTERVAL))
-        .toBits();
+  /// @param fields those of its qualifier: year, month, day, hour, minute or second
+  public static Datum parseInterval(String text, List<String> fields) {
+    String full =
+        fields.equals(List.of("minute", "second"))
+            ? text.replaceFirst("(?<![\\d:])\\d+:\\d+(?![\\d:.])", "0:$0")
+            : text;
+    DateUnit last = DateUnit.parse(Iterables.getLast(fields, "second"), TypeKind.INTERVAL);
+    return IntervalText.parse(Bytes.of(full), last).toBits();
   }
 
   /// Parses a value of a type that is held in 64 bits.

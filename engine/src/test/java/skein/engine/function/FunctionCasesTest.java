@@ -34,7 +34,7 @@ import skein.engine.vector.Vector;
 class FunctionCasesTest {
   private static final Path SQL_CASES = Path.of("../integration/src/test/resources/sql");
 
-  /// The binder calls these for subscripts, constructors, ANY and ALL, rows and comments.
+  /// The binder calls these for subscripts, constructors, casts, ANY and ALL, rows and comments.
   private static final Set<String> CALLED_BY_SYNTAX =
       Set.of(
           "array_element",
@@ -50,7 +50,9 @@ class FunctionCasesTest {
           "_json_row",
           "_jsonb_row",
           "_one_row",
+          "_round_interval",
           "_row_text",
+          "_search_key",
           "relation_description");
 
   static List<CaseFile> files() throws IOException {

@@ -107,7 +107,9 @@ class ValueTextTest {
     "1.25, second, 00:00:01.25"
   })
   void aQualifierNamesTheUnitAndCutsOffTheRest(String text, String lastField, String expected) {
-    assertThat(ValueText.format(SqlType.INTERVAL, ValueText.parseInterval(text, lastField), ZONE))
+    assertThat(
+            ValueText.format(
+                SqlType.INTERVAL, ValueText.parseInterval(text, List.of(lastField)), ZONE))
         .isEqualTo(expected);
   }
 

@@ -32,6 +32,7 @@ tokens {
     DEFERRABLE, EXCLUSIVE, FREEZE, ISOLATION, LEVEL, LOCK, LOCKED, MATCHED, MODE_, NOTHING,
     NOWAIT, READ, RELEASE, REPEATABLE, ROLLBACK, SAVEPOINT, SERIALIZABLE, SHARE, SKIP_, SOURCE,
     START, SYSTEM, TARGET, TRANSACTION, UNCOMMITTED, VACUUM, VALUE, WORK, WRITE, DO,
+    BREADTH, DEPTH,
     CURRENT, EXCLUDE, FOLLOWING, GROUPS, NORMALIZED, ORDINALITY, OTHERS, PRECEDING, RANGE, UNBOUNDED,
     VARYING, VERBOSE, VIEW, WHEN, WHERE, WINDOW, WITH, WITHIN, WITHOUT, YEAR, ZONE
 }
@@ -126,7 +127,14 @@ with: WITH RECURSIVE? commonTable (',' commonTable)*;
 commonTable
     : identifier names? AS (NOT? MATERIALIZED)?
       (OPEN_QUERY data | '(' modification) ')'
-      ((SEARCH | CYCLE) {refuse("SEARCH or CYCLE in a recursive query");})?
+      searchClause? cycleClause?
+    ;
+
+searchClause: SEARCH (DEPTH | BREADTH) FIRST BY by+=identifier (',' by+=identifier)* SET sequence=identifier;
+
+cycleClause
+    : CYCLE by+=identifier (',' by+=identifier)* SET mark=identifier (TO on=operand DEFAULT off=operand)?
+      USING path=identifier
     ;
 
 queryBody
@@ -390,7 +398,7 @@ freeWord
     | ROWS | SCHEMA | SEARCH | SESSION | SET | SETS | SHOW | SUBPARTITION | TABLESPACE | TIES | TIME
     | UNKNOWN | UPDATE | VIEW | ZONE | definitionWord | routineWord
     | CURRENT | EXCLUDE | FOLLOWING | GROUPS | NORMALIZED | ORDINALITY | OTHERS | PRECEDING | RANGE
-    | UNBOUNDED
+    | UNBOUNDED | BREADTH | DEPTH
     | ABORT | ACCESS | BEGIN | CHAIN | CHARACTERISTICS | CHECKPOINT | CLUSTER | COMMIT | COMMITTED
     | CONFLICT | DEFERRABLE | EXCLUSIVE | FREEZE | ISOLATION | LEVEL | LOCK | LOCKED | MATCHED
     | MODE_ | NOTHING | NOWAIT | READ | RELEASE | REPEATABLE | ROLLBACK | SAVEPOINT | SERIALIZABLE

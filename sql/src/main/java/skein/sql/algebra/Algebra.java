@@ -188,18 +188,7 @@ public final class Algebra {
       List<RexNode> keys,
       List<Aggregation> aggregations,
       Set<CorrelationId> variables) {
-    boolean wantsOrder =
-        variables.isEmpty() && aggregations.stream().anyMatch(ElementOrder::mattersTo);
-    RelNode numbered = wantsOrder ? ElementOrder.numbered(input) : null;
-    if (numbered == null) {
-      return new Grouping(keys, aggregations).over(input, variables);
-    }
-    RexNode position = Rex.inputs(numbered).getLast();
-    List<Aggregation> ordered =
-        aggregations.stream()
-            .map(each -> ElementOrder.mattersTo(each) ? each.thenBy(position, false, false) : each)
-            .toList();
-    return new Grouping(keys, ordered).over(numbered, variables);
+    return new Grouping(keys, aggregations).over(input, variables);
   }
 
   /// The position of `value` among `columns`, to which it is added unless they hold it for sure.
@@ -237,6 +226,14 @@ public final class Algebra {
         RelCollations.of(List.copyOf(order.values())),
         offset == 0 ? null : rowCount(offset),
         count == null ? null : rowCount(count));
+  }
+
+  /// `OFFSET 0`, which keeps an enclosing query's conditions from being tested before `input` has
+  /// joined its tables. A correlated relation has to be taken apart, and gets none.
+  public static RelNode fence(RelNode input) {
+    return RelOptUtil.getVariablesUsed(input).isEmpty()
+        ? LogicalSort.create(input, RelCollations.EMPTY, rowCount(0), null)
+        : input;
   }
 
   public static List<SortKey> order(Sort sort) {

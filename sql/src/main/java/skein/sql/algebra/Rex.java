@@ -199,7 +199,7 @@ public final class Rex {
     return caseWhen(List.of(condition, value, constant(null, type(value))));
   }
 
-  static RexNode bigint(long value) {
+  public static RexNode bigint(long value) {
     return constant(Datum.of(value), SqlType.BIGINT);
   }
 

@@ -14,6 +14,11 @@ final class Aggregates {
     return AggregateFunction.named(name) != null;
   }
 
+  static boolean listsRows(String name) {
+    AggregateFunction function = AggregateFunction.named(name);
+    return function != null && function.listsRows();
+  }
+
   /// The result of a call that its query has computed already.
   static RexNode result(FunctionCall call, Scope scope) {
     RexNode result = scope.computed(call);

@@ -7,8 +7,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +14,6 @@ import skein.core.catalog.Column;
 import skein.core.error.SqlError;
 import skein.core.error.SqlError.Position;
 import skein.core.error.SqlState;
-import skein.core.plan.SortKey;
 import skein.core.type.SqlType;
 import skein.core.type.TypeKind;
 import skein.core.value.Datum;
@@ -30,6 +27,7 @@ import skein.sql.algebra.AggregateFunction;
 import skein.sql.algebra.Aggregation;
 import skein.sql.algebra.Algebra;
 import skein.sql.algebra.Rex;
+import skein.sql.algebra.SortedInput;
 import skein.sql.bind.Operand.Typed;
 import skein.sql.syntax.Expression;
 import skein.sql.syntax.Expression.ArrayOf;
@@ -107,21 +105,12 @@ final class ArrayBinder {
 
   /// `ARRAY(query)` is an `array_agg` in the query's order, but is empty for no rows.
   static RexNode ofRows(RelNode query) {
-    RelNode rows = query;
-    RexNode value = Rex.input(query, 0);
-    if (query instanceof Project project && project.getInput() instanceof Sort) {
-      rows = project.getInput();
-      value = project.getProjects().getFirst();
-    }
-    var elements = new Aggregation(AggregateFunction.ARRAY_AGG, value, false, null);
-    if (rows instanceof Sort sort) {
-      for (SortKey key : Algebra.order(sort)) {
-        elements =
-            elements.thenBy(Rex.input(sort, key.column()), key.descending(), key.nullsFirst());
-      }
-      rows = (sort.offset == null && sort.fetch == null) ? sort.getInput() : sort;
-    }
-    RexNode array = Rex.scalar(Algebra.aggregate(rows, List.of(), List.of(elements), Set.of()));
+    SortedInput sorted = SortedInput.of(query);
+    Aggregation elements =
+        sorted.ordering(
+            new Aggregation(AggregateFunction.ARRAY_AGG, Rex.input(query, 0), false, null));
+    RexNode array =
+        Rex.scalar(Algebra.aggregate(sorted.rows(), List.of(), List.of(elements), Set.of()));
     return Rex.coalesce(List.of(array, Rex.constant(PackedList.EMPTY, elements.type())));
   }
 

@@ -144,6 +144,10 @@ final class CallBinder {
 
   /// A user's function, or else one that the engine declares.
   private RexNode ordinary(String name, FunctionCall call) {
+    RexNode expanded = expressions.scope().computed(call);
+    if (expanded != null) {
+      return expanded;
+    }
     List<Operand> operands =
         NamedArguments.areAmong(call.arguments())
             ? NamedArguments.bindValues(call, expressions)

@@ -161,6 +161,13 @@ final class ConditionBinder {
 
   RexNode between(Between between) {
     Position at = between.at();
+    if (between.operand() instanceof Row && !between.isSymmetric()) {
+      List<Operand> row = repeatable(between.operand());
+      return Rex.and(
+          List.of(
+              compareRows(Comparison.GREATER_OR_EQUAL, row, between.low(), at),
+              compareRows(Comparison.LESS_OR_EQUAL, row, between.high(), at)));
+    }
     Operand value = expressions.repeatable(between.operand());
     if (!between.isSymmetric()) {
       return within(value, expressions.bind(between.low()), expressions.bind(between.high()), at);

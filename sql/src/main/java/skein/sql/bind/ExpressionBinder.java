@@ -15,7 +15,6 @@ import skein.core.type.SqlType;
 import skein.core.type.TypeKind;
 import skein.engine.function.FunctionCatalog;
 import skein.engine.function.RowFunctions;
-import skein.engine.text.ValueText;
 import skein.sql.algebra.Algebra;
 import skein.sql.algebra.Rex;
 import skein.sql.bind.Operand.Typed;
@@ -191,17 +190,8 @@ final class ExpressionBinder {
 
   private RexNode conversion(Conversion conversion) {
     TypeName type = conversion.type();
-    if (conversion.operand() instanceof StringLiteral(var text, Position at)
-        && type.name().equals("interval")
-        && !type.fields().isEmpty()
-        && type.modifiers().isEmpty()) {
-      try {
-        return Rex.varying(
-            text.map(written -> ValueText.parseInterval(written, type.fields().getLast())),
-            SqlType.INTERVAL);
-      } catch (SqlError error) {
-        throw error.at(at);
-      }
+    if (IntervalCast.isTo(type)) {
+      return new IntervalCast(this, type).of(bind(conversion.operand()));
     }
     if (conversion.operand() instanceof Expression.ArrayOf array && type.isArray()) {
       return new ArrayBinder(context, this).construct(array, TypeNames.resolve(type));
@@ -223,7 +213,7 @@ final class ExpressionBinder {
     return row == null ? bind(value) : new Typed(row.ifPresent(rowText(row.values())), value.at());
   }
 
-  private static RexNode rowText(List<RexNode> fields) {
+  static RexNode rowText(List<RexNode> fields) {
     return Rex.call(FunctionCatalog.overload(RowFunctions.TEXT), fields, SqlType.TEXT);
   }
 

@@ -236,15 +236,14 @@ final class FromBinder {
     String name = (alias == null ? call.name() : alias.name()).last();
     locks.refuseIfNamed(name, "a function");
     Source own =
-        lateral.relations().hasRoutines(call.name()) && call.isPlain()
+        lateral.relations().hasRoutines(call.name())
+                && call.isPlain()
+                && function.calls().size() == 1
+                && !function.hasOrdinality()
+                && function.types().isEmpty()
             ? routine(call, name, alias, lateral)
             : null;
     if (own != null) {
-      if (function.calls().size() > 1 || function.hasOrdinality() || !function.types().isEmpty()) {
-        throw SqlError.unsupported(
-                "a user's function with ORDINALITY, column definitions or ROWS FROM")
-            .at(call.at());
-      }
       return own;
     }
     if (FunctionTable.isNeededFor(function)) {

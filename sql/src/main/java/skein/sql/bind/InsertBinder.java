@@ -1,14 +1,11 @@
 package skein.sql.bind;
 
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Sort;
-import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Column;
@@ -53,22 +50,12 @@ record InsertBinder(Context context, Surroundings surroundings, Destination dest
         int volatileBefore = context.volatileCount();
         List<RexNode> row = destination.complete(given, filled.overriding());
         yield Draft.project(
-            context.volatileCount() > volatileBefore ? keepingOrder(draft.rows()) : draft.rows(),
+            context.volatileCount() > volatileBefore
+                ? VolatileOutputs.keepingOrder(draft.rows())
+                : draft.rows(),
             row);
       }
     };
-  }
-
-  /// Rows draw from a sequence in the order that their query asks for. The optimizer would drop an
-  /// ORDER BY that no LIMIT needs.
-  private static RelNode keepingOrder(RelNode rows) {
-    return rows instanceof Sort sort && sort.fetch == null
-        ? LogicalSort.create(
-            sort.getInput(),
-            sort.collation,
-            sort.offset,
-            Rex.BUILDER.makeBigintLiteral(BigDecimal.valueOf(Long.MAX_VALUE)))
-        : rows;
   }
 
   /// Each value is converted to its column's type by itself, not first to that of its neighbours. A

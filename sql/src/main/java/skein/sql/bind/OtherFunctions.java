@@ -18,7 +18,7 @@ final class OtherFunctions {
           | version | current_(database|schemas|setting|query) | set_config | txid_\\w+ | inet_\\w+
           | num_(non)?nulls
           # Text and bytes
-          | regexp_\\w+ | parse_ident | crc32c? | to_(bin|oct) | casefold | to_ascii
+          | regexp_\\w+ | parse_ident | crc32c? | to_(bin|oct) | casefold | to_ascii | hash(text|int[248])(extended)?
           # Numbers, times and identifiers
           | erfc? | l?gamma | setseed | timeofday | uuid\\w+
           # Files

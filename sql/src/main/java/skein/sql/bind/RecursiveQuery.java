@@ -55,12 +55,13 @@ final class RecursiveQuery {
               surroundings,
               () -> SqlError.unsupported(clause(ordered) + " in a recursive query"));
       case Modification _ -> throw invalid("must not contain data-modifying statements");
-      default ->
-          plain(
-              query,
-              surroundings,
-              () ->
-                  invalid("does not have the form non-recursive-term UNION [ALL] recursive-term"));
+      default -> {
+        Traversal.refuse(table);
+        yield plain(
+            query,
+            surroundings,
+            () -> invalid("does not have the form non-recursive-term UNION [ALL] recursive-term"));
+      }
     };
   }
 
@@ -93,13 +94,19 @@ final class RecursiveQuery {
                 : new Query.SetOperation(union.operator(), union.isAll(), first, union.at()),
             surroundings,
             () -> misplaced("within its non-recursive term"));
-    List<String> names = BoundQuery.rename(start.names(), table.columns(), table.name());
+    var traversal =
+        new Traversal(
+            table, BoundQuery.rename(start.names(), table.columns(), table.name()), context);
+    List<String> names = traversal.names();
+    Query recursiveTerm = traversal.carrying(union.inputs().getLast());
     int loopId = Loop.newId(start.rows());
-    RelNode input = start.rows();
+    RelNode own = start.rows();
     while (true) {
+      RelNode input = traversal.begin(own);
       var working = new BoundQuery(Loop.workingRows(loopId, input), names);
-      Draft step = step(union.inputs().getLast(), working, surroundings);
+      Draft step = step(recursiveTerm, working, surroundings);
       if (references.isEmpty()) {
+        Traversal.refuse(table);
         return new QueryBinder(context, surroundings).bind(union);
       }
       if (step.names().size() != names.size()) {
@@ -107,7 +114,7 @@ final class RecursiveQuery {
                 SqlState.SYNTAX_ERROR, "each UNION query must have the same number of columns")
             .at(union.at());
       }
-      check(step.rows(), working.rows(), union.inputs().getLast());
+      check(step.rows(), working.rows(), recursiveTerm);
       var widened = new ArrayList<RexNode>();
       var outputs = new ArrayList<RexNode>();
       for (RexNode column : Rex.inputs(input)) {
@@ -118,10 +125,11 @@ final class RecursiveQuery {
       }
       if (widened.equals(Rex.inputs(input))) {
         LoopKind kind = union.isAll() ? LoopKind.UNION_ALL : LoopKind.UNION;
-        return new BoundQuery(new Loop(loopId, kind, input, step.project(outputs)), names);
+        return new BoundQuery(
+            new Loop(loopId, kind, input, traversal.advance(step.project(outputs))), names);
       }
       context.countCopy(union.at());
-      input = Draft.project(input, widened);
+      own = Draft.project(own, widened.subList(0, start.names().size()));
     }
   }
 

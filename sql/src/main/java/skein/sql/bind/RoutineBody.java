@@ -1,5 +1,7 @@
 package skein.sql.bind;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import java.util.ArrayList;
@@ -13,6 +15,7 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Routine;
 import skein.core.error.SqlError;
@@ -21,6 +24,7 @@ import skein.core.error.SqlState;
 import skein.core.type.SqlType;
 import skein.sql.algebra.Algebra;
 import skein.sql.algebra.Rex;
+import skein.sql.algebra.SortedInput;
 import skein.sql.syntax.Expression;
 import skein.sql.syntax.Query;
 
@@ -103,18 +107,7 @@ final class RoutineBody {
 
   /// The rows of a call in FROM. The caller's stage must be one row.
   RelNode rows(List<SqlType> types) {
-    RelNode rows =
-        context.inlining.within(
-            routine,
-            at,
-            () -> {
-              RelNode all = converted(types);
-              RelNode wanted = routine.returnsSet() ? all : firstRow(all);
-              return isStrict()
-                  ? Algebra.filter(
-                      wanted, arguments.areAllPresent(true, scope::seenFromSubquery, at), Set.of())
-                  : wanted;
-            });
+    RelNode rows = subquery(types);
     Stage stage = caller.stage();
     boolean needsPadding = !routine.returnsSet() && !isOneRow(rows);
     if (stage.variables().isEmpty() && !needsPadding) {
@@ -128,6 +121,31 @@ final class RoutineBody {
                 type, stage.input(), rows, Iterables.getOnlyElement(stage.variables()));
     List<RexNode> columns = Rex.inputs(joined);
     return Algebra.project(joined, columns.subList(stage.width(), columns.size()), Set.of());
+  }
+
+  /// The rows of a function that has one column, as an array.
+  RexNode array() {
+    int volatileBefore = context.volatileCount();
+    RexNode array = ArrayBinder.ofRows(subquery(List.of(routine.resultValues().getFirst().type())));
+    context.noteUnrepeatable();
+    if (context.volatileCount() > volatileBefore) {
+      context.markVolatile(requireNonNull(RexUtil.SubQueryFinder.find(array)));
+    }
+    return array;
+  }
+
+  private RelNode subquery(List<SqlType> types) {
+    return context.inlining.within(
+        routine,
+        at,
+        () -> {
+          RelNode all = converted(types);
+          RelNode wanted = routine.returnsSet() ? all : firstRow(all);
+          return isStrict()
+              ? Algebra.filter(
+                  wanted, arguments.areAllPresent(true, scope::seenFromSubquery, at), Set.of())
+              : wanted;
+        });
   }
 
   private boolean isStrict() {
@@ -144,7 +162,9 @@ final class RoutineBody {
     var calls = new ArrayList<Expression.FunctionCall>();
     CallBinder.find(output.value(), GroupBinder::needsGroups, calls);
     WindowBinder.find(output.value(), calls);
-    return calls.isEmpty() && !SetColumns.occurIn(output.value()) ? output.value() : null;
+    return calls.isEmpty() && !SetColumns.occurIn(output.value(), scope.relations())
+        ? output.value()
+        : null;
   }
 
   /// The query, with the types that the function returns.
@@ -190,13 +210,13 @@ final class RoutineBody {
     return switch (rows) {
       case Project project ->
           project.copy(project.getTraitSet(), List.of(firstRow(project.getInput())));
-      case Sort sort ->
+      case Sort sort when !sort.collation.getKeys().isEmpty() ->
           Algebra.sort(
               sort.getInput(),
               Algebra.order(sort),
               sort.offset == null ? 0 : RexLiteral.longValue(sort.offset),
               sort.fetch == null ? 1 : Math.min(1, RexLiteral.longValue(sort.fetch)));
-      default -> Algebra.sort(rows, List.of(), 0, 1L);
+      default -> SortedInput.cut(rows, 0, 1L);
     };
   }
 

@@ -2,7 +2,9 @@ package skein.sql.bind;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Strings;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
@@ -10,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import skein.core.catalog.Routine;
 import skein.core.error.SqlError;
 import skein.core.error.SqlError.Position;
+import skein.core.plan.Generators;
 import skein.core.type.SqlType;
 import skein.core.type.TypeKind;
 import skein.engine.function.JavaFunctions;
@@ -103,6 +106,27 @@ record RoutineCalls(Context context, ExpressionBinder caller) {
       context.inlining.note(value, call);
     }
     return value;
+  }
+
+  /// Null unless the call means a function of the users' that returns a set.
+  @Nullable SetCall set(FunctionCall written) {
+    Call call = resolve(written, NamedArguments.bindValues(written, caller));
+    if (call == null || !call.routine().returnsSet()) {
+      return null;
+    }
+    if (call.routine().resultValues().size() != 1) {
+      throw SqlError.unsupported("here, a function that returns several columns")
+          .at(written.at())
+          .hint("Call %s alone in FROM, without ORDINALITY.", written.name());
+    }
+    RexNode array =
+        caller.scope().finish(new RoutineBody(context, call, caller, written.at()).array());
+    checkSubqueries(array, written);
+    String name = call.routine().resultValues().getFirst().name();
+    return new SetCall(
+        new Generators.Listed(List.of(Rex.type(array).element())),
+        List.of(array),
+        Collections.singletonList(Strings.emptyToNull(name)));
   }
 
   private void checkSubqueries(RexNode value, FunctionCall call) {

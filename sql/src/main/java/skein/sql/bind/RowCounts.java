@@ -7,7 +7,6 @@ import java.util.Set;
 import java.util.function.LongUnaryOperator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
@@ -20,6 +19,7 @@ import skein.engine.function.FunctionCatalog;
 import skein.engine.function.RowCountFunctions;
 import skein.sql.algebra.Algebra;
 import skein.sql.algebra.Rex;
+import skein.sql.algebra.SortedInput;
 import skein.sql.algebra.Window;
 import skein.sql.syntax.Expression;
 import skein.sql.syntax.Query;
@@ -52,14 +52,18 @@ final class RowCounts {
     if (context.isSelfContained(offset) && context.isSelfContained(limit)) {
       Long skipped = value(offset, "OFFSET", RowCountFunctions::checkedOffset);
       Long returned = value(limit, "LIMIT", RowCountFunctions::checkedLimit);
-      return select.bind(skipped == null ? 0 : skipped, returned, query.keepsTies());
+      Draft rows = select.bind(skipped == null ? 0 : skipped, returned, query.keepsTies());
+      boolean isFence = skipped != null && skipped == 0 && returned == null && locks.isEmpty();
+      return isFence
+          ? new Draft(Algebra.fence(rows.rows()), rows.names(), rows.outputs(), rows.locks())
+          : rows;
     }
     if (!locks.isEmpty()) {
       throw SqlError.unsupported("locking rows under a computed LIMIT or OFFSET").at(query.at());
     }
     context.noteUnrepeatable();
     Draft all = select.bind(0, null, false);
-    return new Draft(numbered(all.rows()), all.names(), all.outputs(), all.locks());
+    return new Draft(numbered(SortedInput.of(all.rows())), all.names(), all.outputs(), all.locks());
   }
 
   private @Nullable Long value(RexNode count, String clause, LongUnaryOperator check) {
@@ -73,8 +77,9 @@ final class RowCounts {
   }
 
   /// Counts that are not known beforehand are compared with each row's number.
-  private RelNode numbered(RelNode rows) {
-    List<SortKey> order = rows instanceof Sort sort ? Algebra.order(sort) : List.of();
+  private RelNode numbered(SortedInput input) {
+    RelNode rows = input.rows();
+    List<SortKey> order = input.order();
     WindowCall number = WindowCall.ranking(WindowCall.Kind.ROW_NUMBER);
     WindowCall rank = query.keepsTies() ? WindowCall.ranking(WindowCall.Kind.RANK) : number;
     RelNode ranked = new Window(rows, List.of(), order, List.of(number, rank));
@@ -82,9 +87,9 @@ final class RowCounts {
         Algebra.project(
             context.algebra.oneRow(),
             List.of(
-                Rex.coalesce(List.of(call(RowCountFunctions.OFFSET, offset), bigint(0))),
+                Rex.coalesce(List.of(call(RowCountFunctions.OFFSET, offset), Rex.bigint(0))),
                 Rex.coalesce(
-                    List.of(call(RowCountFunctions.LIMIT, limit), bigint(Long.MAX_VALUE)))),
+                    List.of(call(RowCountFunctions.LIMIT, limit), Rex.bigint(Long.MAX_VALUE)))),
             Set.of());
     RelNode both = Algebra.join(JoinRelType.INNER, ranked, counts, Rex.TRUE, Set.of());
     int width = rows.getRowType().getFieldCount();
@@ -94,7 +99,7 @@ final class RowCounts {
         Rex.and(
             List.of(
                 Rex.compare(Comparison.GREATER, added.get(0), added.get(2)),
-                Rex.compare(Comparison.GREATER, added.get(3), bigint(0)),
+                Rex.compare(Comparison.GREATER, added.get(3), Rex.bigint(0)),
                 Rex.compare(Comparison.LESS_OR_EQUAL, rankAfterOffset, added.get(3))));
     RelNode cut = Algebra.project(Algebra.filter(both, kept, Set.of()), Rex.inputs(rows), Set.of());
     return Algebra.sort(cut, order, 0, null);
@@ -102,9 +107,5 @@ final class RowCounts {
 
   private static RexNode call(String function, RexNode... arguments) {
     return Rex.call(FunctionCatalog.overload(function), List.of(arguments), SqlType.BIGINT);
-  }
-
-  private static RexNode bigint(long value) {
-    return Rex.constant(Datum.of(value), SqlType.BIGINT);
   }
 }

@@ -1,5 +1,6 @@
 package skein.sql.bind;
 
+import com.google.common.collect.Iterables;
 import com.google.common.math.LongMath;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -19,6 +20,7 @@ import skein.core.plan.SortKey;
 import skein.core.plan.WindowCall;
 import skein.sql.algebra.Algebra;
 import skein.sql.algebra.Rex;
+import skein.sql.algebra.SortedInput;
 import skein.sql.algebra.Window;
 import skein.sql.algebra.Writes;
 import skein.sql.syntax.Expression;
@@ -91,6 +93,12 @@ final class SelectBinder {
     filter(select.having(), "HAVING");
     fillGaps(list);
     window(list);
+    List<SortKey> tieBreakers = select.distinctOn().isEmpty() ? List.of() : takeInputOrder();
+    List<Query.SortItem> on =
+        select.distinctOn().stream().map(key -> new Query.SortItem(key, false, false)).toList();
+    if (!on.isEmpty() && !order.isEmpty() && pickBeforeSets(list, on, tieBreakers)) {
+      on = List.of();
+    }
     ExpressionBinder binder = outputBinder(list);
     var values = new ArrayList<Operand>();
     for (SelectList.Item item : list.items()) {
@@ -112,9 +120,11 @@ final class SelectBinder {
       }
     }
     List<SortKey> sortKeys = sortKeys(order, "ORDER BY", list, values, columns, binder);
-    List<Query.SortItem> on =
-        select.distinctOn().stream().map(key -> new Query.SortItem(key, false, false)).toList();
     List<SortKey> distinctKeys = sortKeys(on, "DISTINCT ON", list, values, columns, binder);
+    List<SortKey> lastKeys =
+        tieBreakers.stream()
+            .map(key -> key.on(Algebra.column(columns, binder.stage().column(key.column()))))
+            .toList();
     if (columns.isEmpty()) {
       columns.add(Rex.TRUE);
     }
@@ -125,7 +135,7 @@ final class SelectBinder {
       rows = Algebra.distinct(rows);
     }
     if (!on.isEmpty()) {
-      rows = firstOfEach(distinctKeys, sortKeys);
+      rows = firstOfEach(rows, distinctKeys, sortKeys, lastKeys);
     }
     if (keepsTies && limit != null && limit > 0) {
       locks.refuseWith("WITH TIES");
@@ -144,9 +154,23 @@ final class SelectBinder {
       context.noteUnrepeatable();
     }
     return carried.isEmpty() || (locks.isInherited() && !isCut)
-        ? new Draft(Algebra.sort(rows, sortKeys, offset, limit), list.names(), outputs, carried)
+        ? new Draft(sorted(sortKeys, offset, limit), list.names(), outputs, carried)
         : new Draft(
             Writes.lock(rows, carried, sortKeys, offset, limit), list.names(), outputs, List.of());
+  }
+
+  private RelNode sorted(List<SortKey> keys, long offset, @Nullable Long limit) {
+    if (keys.isEmpty()) {
+      return offset == 0 && limit == null ? rows : SortedInput.cut(rows, offset, limit);
+    }
+    return VolatileOutputs.sort(rows, keys, offset, limit);
+  }
+
+  /// The order that a subquery or a function gave the rows, which may add columns to them.
+  private List<SortKey> takeInputOrder() {
+    SortedInput input = groups == null ? SortedInput.of(rows) : SortedInput.unordered(rows);
+    rows = input.rows();
+    return input.order();
   }
 
   private ExpressionBinder binder(String clause) {
@@ -200,9 +224,9 @@ final class SelectBinder {
         groupBy != null
             ? "GROUP BY clause"
             : select.having() != null ? "HAVING clause" : "aggregate functions");
-    var sets = new SetColumns(context, this::binder);
+    var sets = setColumns();
     if (groupBy != null
-        && Stream.concat(results(list), groupBy.keys().stream()).anyMatch(SetColumns::occurIn)) {
+        && Stream.concat(results(list), groupBy.keys().stream()).anyMatch(sets::occurIn)) {
       rows =
           sets.expand(
               groupBy.keys().stream()
@@ -257,16 +281,20 @@ final class SelectBinder {
     results(list).forEach(expression -> WindowBinder.find(expression, calls));
     if (!calls.isEmpty()) {
       locks.refuseWith("window functions");
+      List<SortKey> inputOrder =
+          calls.stream().anyMatch(call -> WindowBinder.takesInputOrder(call, named))
+              ? takeInputOrder()
+              : List.of();
       ExpressionBinder binder = binder("the arguments and keys of a window function");
       firstWindowColumn = binder.stage().width();
-      rows = new WindowBinder(context, surroundings, binder, named).bind(calls);
+      rows = new WindowBinder(context, surroundings, binder, named, inputOrder).bind(calls);
       windowCalls = calls;
     }
   }
 
   /// The binder for the items and ORDER BY, after set-returning functions have made their rows.
   private ExpressionBinder outputBinder(SelectList list) {
-    var sets = new SetColumns(context, this::binder);
+    var sets = setColumns();
     rows = sets.expand(results(list).toList(), rows);
     if (!sets.isEmpty()) {
       locks.refuseWith("set-returning functions in the target list");
@@ -274,8 +302,40 @@ final class SelectBinder {
     return sets.binder("SELECT", rows);
   }
 
+  private SetColumns setColumns() {
+    return new SetColumns(context, surroundings.relations(), this::binder);
+  }
+
+  /// As in PostgreSQL, set-returning functions that no key needs run after a sorted DISTINCT ON.
+  /// Returns whether there are such, and so that has been applied.
+  private boolean pickBeforeSets(
+      SelectList list, List<Query.SortItem> on, List<SortKey> tieBreakers) {
+    SetColumns sets = setColumns();
+    if (list.expressions().stream().noneMatch(sets::occurIn)) {
+      return false;
+    }
+    ExpressionBinder binder = binder("SELECT");
+    List<RexNode> columns = Rex.inputs(rows);
+    var keys = new ArrayList<SortKey>();
+    for (Query.SortItem sort : Iterables.concat(on, order)) {
+      SelectList.Item item = list.itemOf(sort.key(), "ORDER BY", binder);
+      Expression written = item.value();
+      if (written != null && sets.occurIn(written)) {
+        return false;
+      }
+      int column = Algebra.column(columns, context.coercions.settle(item.bind(binder)));
+      keys.add(new SortKey(column, sort.isDescending(), sort.nullsFirst()));
+    }
+    RelNode keyed = Algebra.project(binder.stage().input(), columns, binder.stage().variables());
+    rows =
+        firstOfEach(
+            keyed, keys.subList(0, on.size()), keys.subList(on.size(), keys.size()), tieBreakers);
+    return true;
+  }
+
   /// The first row of each group of DISTINCT ON.
-  private RelNode firstOfEach(List<SortKey> keys, List<SortKey> sortKeys) {
+  private RelNode firstOfEach(
+      RelNode input, List<SortKey> keys, List<SortKey> sortKeys, List<SortKey> tieBreakers) {
     locks.refuseWith("DISTINCT clause");
     context.noteUnrepeatable();
     List<Integer> partition = keys.stream().map(SortKey::column).distinct().toList();
@@ -286,7 +346,8 @@ final class SelectBinder {
               "SELECT DISTINCT ON expressions must match initial ORDER BY expressions")
           .at(select.distinctOn().getFirst().at());
     }
-    return Window.cut(rows, partition, sortKeys, WindowCall.Kind.ROW_NUMBER, 0, 1L);
+    List<SortKey> all = Stream.concat(sortKeys.stream(), tieBreakers.stream()).toList();
+    return Window.cut(input, partition, all, WindowCall.Kind.ROW_NUMBER, 0, 1L);
   }
 
   /// Adds the keys that are no items to `columns`.

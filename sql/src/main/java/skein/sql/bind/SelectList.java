@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 import skein.core.error.SqlError;
 import skein.core.error.SqlError.Position;
 import skein.core.error.SqlState;
@@ -24,6 +25,11 @@ record SelectList(List<Item> items) {
 
   sealed interface Item {
     String name();
+
+    /// Null for a column that `*` stands for.
+    default @Nullable Expression value() {
+      return null;
+    }
 
     /// The item as a whole expression of the binder's clause.
     Operand bind(ExpressionBinder binder);
@@ -83,6 +89,12 @@ record SelectList(List<Item> items) {
       }
     }
     return expressions;
+  }
+
+  /// What ORDER BY or DISTINCT ON means by `key`.
+  Item itemOf(Expression key, String clause, ExpressionBinder binder) {
+    int item = indexOf(key, clause, index -> items.get(index).bind(binder));
+    return item < 0 ? new Written("", key) : items.get(item);
   }
 
   /// What GROUP BY means by `key`, if that is an expression that was written.

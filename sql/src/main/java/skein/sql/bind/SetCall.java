@@ -9,6 +9,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
+import skein.core.catalog.Routine;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.core.plan.Generators;
@@ -40,10 +41,26 @@ record SetCall(
         || (!overloads.isEmpty() && !overloads.getFirst().setColumns().isEmpty());
   }
 
+  /// Whether a call is of such a function, or may be of one of the users'.
+  static boolean mayReturnSet(FunctionCall call, Relations relations) {
+    return returnsSet(CallBinder.name(call))
+        || (relations.hasRoutines(call.name())
+            && relations.routines(call.name()).stream()
+                .flatMap(List::stream)
+                .anyMatch(Routine::returnsSet));
+  }
+
   /// Any other function is taken to return one row.
   static SetCall bind(FunctionCall call, Context context, ExpressionBinder binder) {
     String name = CallBinder.name(call);
     if (!returnsSet(name)) {
+      SetCall own =
+          call.isPlain() && mayReturnSet(call, binder.scope().relations())
+              ? new RoutineCalls(context, binder).set(call)
+              : null;
+      if (own != null) {
+        return own;
+      }
       RexNode value = context.coercions.settle(binder.whole(call));
       RexNode list =
           Rex.call(FunctionCatalog.overload(ArrayFunctions.ONE_ROW), List.of(value), SqlType.BYTEA);
@@ -76,7 +93,7 @@ record SetCall(
   static RelNode expand(List<SetCall> calls, boolean hasOrdinality, Stage stage) {
     return Algebra.series(
         stage.input(),
-        new Generators(calls.stream().map(SetCall::generator).toList(), hasOrdinality, false),
+        new Generators(calls.stream().map(SetCall::generator).toList(), hasOrdinality),
         calls.stream().flatMap(call -> call.arguments().stream()).toList(),
         stage.variables());
   }

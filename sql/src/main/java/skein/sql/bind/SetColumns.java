@@ -22,23 +22,30 @@ final class SetColumns {
   }
 
   private final Context context;
+  private final Relations relations;
   private final Binders binders;
   private final IdentityHashMap<FunctionCall, Integer> columns = new IdentityHashMap<>();
   private final Map<SetCall, Integer> repeatable = new HashMap<>();
 
-  SetColumns(Context context, Binders binders) {
+  SetColumns(Context context, Relations relations, Binders binders) {
+    this.relations = relations;
     this.context = context;
     this.binders = binders;
   }
 
-  static boolean occurIn(Expression expression) {
-    return isSetCall(expression) || expression.operands().stream().anyMatch(SetColumns::occurIn);
+  static boolean occurIn(Expression expression, Relations relations) {
+    return isSetCall(expression, relations)
+        || expression.operands().stream().anyMatch(operand -> occurIn(operand, relations));
   }
 
-  private static boolean isSetCall(Expression expression) {
+  private static boolean isSetCall(Expression expression, Relations relations) {
     return expression instanceof FunctionCall call
         && call.over() == null
-        && SetCall.returnsSet(CallBinder.name(call));
+        && SetCall.mayReturnSet(call, relations);
+  }
+
+  boolean occurIn(Expression expression) {
+    return occurIn(expression, relations);
   }
 
   boolean isEmpty() {
@@ -55,7 +62,7 @@ final class SetColumns {
   /// The input, with a row for each value of the calls in `expressions`.
   RelNode expand(List<Expression> expressions, RelNode input) {
     RelNode rows = input;
-    while (expressions.stream().anyMatch(SetColumns::occurIn)) {
+    while (expressions.stream().anyMatch(this::occurIn)) {
       ExpressionBinder binder = binder(ARGUMENT, rows);
       List<FunctionCall> calls = innermost(expressions, binder.scope());
       if (calls.isEmpty()) {
@@ -126,7 +133,7 @@ final class SetColumns {
       if (!(expression instanceof FunctionCall call && scope.computed(call) != null)) {
         List<FunctionCall> within = innermost(expression.operands(), scope);
         calls.addAll(
-            within.isEmpty() && isSetCall(expression)
+            within.isEmpty() && isSetCall(expression, scope.relations())
                 ? List.of((FunctionCall) expression)
                 : within);
       }

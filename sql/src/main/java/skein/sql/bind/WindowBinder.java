@@ -13,6 +13,7 @@ import skein.core.error.SqlError;
 import skein.core.error.SqlState;
 import skein.core.plan.SortKey;
 import skein.core.plan.WindowCall;
+import skein.core.plan.WindowCall.Exclusion;
 import skein.core.plan.WindowCall.Kind;
 import skein.core.type.SqlType;
 import skein.core.type.TypeKind;
@@ -35,12 +36,19 @@ final class WindowBinder {
   private final Coercions coercions;
   private final ExpressionBinder binder;
   private final NamedWindows named;
+  private final List<SortKey> inputOrder;
   private final Windows windows;
   private final FrameBinder frames;
 
   /// @param binder over the rows after GROUP BY and HAVING
+  /// @param inputOrder that of those rows, for the calls that take it
   WindowBinder(
-      Context context, Surroundings surroundings, ExpressionBinder binder, NamedWindows named) {
+      Context context,
+      Surroundings surroundings,
+      ExpressionBinder binder,
+      NamedWindows named,
+      List<SortKey> inputOrder) {
+    this.inputOrder = inputOrder;
     this.context = context;
     this.coercions = context.coercions;
     this.binder = binder;
@@ -60,6 +68,23 @@ final class WindowBinder {
     } else {
       expression.operands().forEach(operand -> find(operand, found));
     }
+  }
+
+  /// Whether the call has no ORDER BY, but a value that depends on the order of its rows.
+  static boolean takesInputOrder(FunctionCall call, NamedWindows named) {
+    Window window = named.resolve(requireNonNull(call.over()));
+    Window.Frame frame = window.frame();
+    // These exclude peers, and an order would change which rows those are.
+    if (!window.order().isEmpty()
+        || (frame != null
+            && (frame.exclusion() == Exclusion.GROUP || frame.exclusion() == Exclusion.TIES))) {
+      return false;
+    }
+    String name = CallBinder.name(call);
+    Kind kind = FUNCTIONS.get(name);
+    return kind != null
+        ? WindowCall.ranking(kind).tellsPeersApart()
+        : Aggregates.listsRows(name) || (frame != null && frame.unit() == Window.Unit.ROWS);
   }
 
   /// The result of a call that its query has computed already.
@@ -100,6 +125,10 @@ final class WindowBinder {
                     item -> new SortKey(column(item.key()), item.isDescending(), item.nullsFirst()))
                 .toList());
     WindowCall.Frame frame = frames.bind(window);
+    if (!inputOrder.isEmpty() && takesInputOrder(call, named)) {
+      keys = new Windows.Keys(keys.partition(), inputOrder);
+      frame = frame.amongPeers();
+    }
     String name = CallBinder.name(call);
     Kind kind = FUNCTIONS.get(name);
     if (kind == null && Aggregates.isAggregate(name)) {

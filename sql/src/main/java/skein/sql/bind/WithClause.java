@@ -17,6 +17,7 @@ import skein.core.catalog.Index;
 import skein.core.catalog.Table;
 import skein.core.error.SqlError;
 import skein.core.error.SqlState;
+import skein.sql.algebra.Algebra;
 import skein.sql.parser.Nesting;
 import skein.sql.syntax.Modification;
 import skein.sql.syntax.Name;
@@ -45,6 +46,9 @@ final class WithClause {
       Name name = table.name();
       // Each may read the one before it, which nests them as deeply.
       Nesting.check(names.size(), name.at());
+      if (!table.isRecursive()) {
+        Traversal.refuse(table);
+      }
       if (!names.add(name.last())) {
         throw SqlError.of(
                 SqlState.DUPLICATE_ALIAS, "WITH query name \"%s\" specified more than once", name)
@@ -145,7 +149,10 @@ final class WithClause {
 
   private static BoundQuery renamed(BoundQuery query, Query.CommonTable table) {
     return new BoundQuery(
-        query.rows(), BoundQuery.rename(query.names(), table.columns(), table.name()));
+        table.isMaterialized() && table.query().modification() == null
+            ? Algebra.fence(query.rows())
+            : query.rows(),
+        BoundQuery.rename(query.names(), table.columns(), table.name()));
   }
 
   private static CommonTable step(

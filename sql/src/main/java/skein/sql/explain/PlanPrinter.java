@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -350,6 +351,9 @@ public final class PlanPrinter {
                     each.types().stream()
                         .map(
                             _ -> each instanceof Generators.Range ? "generate_series" : "element"));
-    return generators.hasOrdinality() ? Stream.concat(values, Stream.of("ordinality")) : values;
+    return Streams.concat(
+        values,
+        Stream.ofNullable(generators.hasOrdinality() ? "ordinality" : null),
+        Stream.ofNullable(generators.hasPosition() ? "position" : null));
   }
 }

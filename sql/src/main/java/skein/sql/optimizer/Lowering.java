@@ -233,7 +233,12 @@ record Lowering(Simplifier simplifier, Columns columns, JoinPlanner joins, LoopL
   private OpenJoin withRoomFor(int relations, OpenJoin open) {
     return open.graph().operands().size() + relations <= JoinGraph.MAX_OPERANDS
         ? open
-        : open.withGraph(JoinGraph.of(plan(open, List.of())));
+        : joined(open);
+  }
+
+  /// The relation with its joins ordered, so that no later condition gets among them.
+  private OpenJoin joined(OpenJoin open) {
+    return open.withGraph(JoinGraph.of(plan(open, List.of())));
   }
 
   private OpenJoin aggregate(OpenJoin input, Aggregate aggregate) {
@@ -269,8 +274,10 @@ record Lowering(Simplifier simplifier, Columns columns, JoinPlanner joins, LoopL
 
   private OpenJoin sort(Sort sort, boolean orderMatters) {
     List<SortKey> order = Algebra.order(sort);
-    if (!orderMatters && sort.offset == null && sort.fetch == null) {
-      return open(sort.getInput(), false);
+    long offset = sort.offset == null ? 0 : RexLiteral.longValue(sort.offset);
+    if ((!orderMatters || order.isEmpty()) && offset == 0 && sort.fetch == null) {
+      OpenJoin rows = open(sort.getInput(), orderMatters);
+      return sort.offset == null ? rows : joined(rows);
     }
     OpenJoin input = open(sort.getInput(), order.isEmpty());
     var computations = new Computations(columns);
@@ -285,7 +292,7 @@ record Lowering(Simplifier simplifier, Columns columns, JoinPlanner joins, LoopL
         new Node.Sort(
             computations.over(plan(input, List.of())),
             keys,
-            sort.offset == null ? 0 : RexLiteral.longValue(sort.offset),
+            offset,
             sort.fetch == null ? null : RexLiteral.longValue(sort.fetch));
     return OpenJoin.of(sorted, outputs, input.notNull());
   }

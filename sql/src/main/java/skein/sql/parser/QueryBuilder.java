@@ -107,9 +107,36 @@ final class QueryBuilder {
               Names.list(written.get(index).names()),
               queries.get(index),
               isShared,
-              isRecursive));
+              isRecursive,
+              written.get(index).MATERIALIZED() != null && written.get(index).NOT() == null,
+              search(written.get(index).searchClause()),
+              cycle(written.get(index).cycleClause())));
     }
     return new With(tables, with.RECURSIVE() != null, body);
+  }
+
+  private static Query.@Nullable Search search(SqlParser.@Nullable SearchClauseContext clause) {
+    return clause == null
+        ? null
+        : new Query.Search(
+            clause.DEPTH() != null,
+            clause.by.stream().map(Names::of).toList(),
+            Names.of(clause.sequence));
+  }
+
+  private Query.@Nullable Cycle cycle(SqlParser.@Nullable CycleClauseContext clause) {
+    if (clause == null) {
+      return null;
+    }
+    Position at = Tokens.at(clause);
+    return new Query.Cycle(
+        clause.by.stream().map(Names::of).toList(),
+        Names.of(clause.mark),
+        clause.on == null ? new Expression.BooleanLiteral(true, at) : expressions.build(clause.on),
+        clause.off == null
+            ? new Expression.BooleanLiteral(false, at)
+            : expressions.build(clause.off),
+        Names.of(clause.path));
   }
 
   private FromItem.Named named(

@@ -1,7 +1,6 @@
 package skein.sql.parser;
 
 import com.google.common.base.Ascii;
-import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -110,10 +109,7 @@ final class UtilityBuilder extends SqlBaseVisitor<Utility> {
       throw Tokens.syntaxError(zone.east.getStart());
     }
     var east =
-        Interval.of(
-            (Int128)
-                ValueText.parseInterval(
-                    Literals.string(zone.east), Iterables.getLast(type.fields(), "second")));
+        Interval.of((Int128) ValueText.parseInterval(Literals.string(zone.east), type.fields()));
     if (east.months() != 0 || east.days() != 0) {
       throw SqlError.of(
               SqlState.INVALID_PARAMETER_VALUE, "a time zone's interval cannot have months or days")

@@ -32,6 +32,7 @@ import org.apache.calcite.util.ImmutableBitSet;
 import skein.core.plan.WindowCall;
 import skein.core.type.SqlType;
 import skein.sql.algebra.Algebra;
+import skein.sql.algebra.EngineAggregate;
 import skein.sql.algebra.Loop;
 import skein.sql.algebra.Rex;
 import skein.sql.algebra.Types;
@@ -53,7 +54,21 @@ final class Decorrelation {
   }
 
   static boolean mayCopy(RelNode relation) {
-    return size(relation) <= MAX_COPIED_OPERATORS && isRepeatable(relation);
+    return size(relation) <= MAX_COPIED_OPERATORS
+        && isRepeatable(relation)
+        && !aggregatesVary(relation);
+  }
+
+  /// Whether a value depends on the order in which rows come, as a list or a sum of floats does. A
+  /// copy's value could then not be found among the original's.
+  private static boolean aggregatesVary(RelNode relation) {
+    return (relation instanceof Aggregate aggregate
+            && aggregate.getAggCallList().stream()
+                .anyMatch(
+                    call ->
+                        call.getAggregation() instanceof EngineAggregate own
+                            && own.aggregate().dependsOnOrder(Types.sqlType(call.getType()))))
+        || relation.getInputs().stream().anyMatch(Decorrelation::aggregatesVary);
   }
 
   private static int size(RelNode relation) {

@@ -54,6 +54,10 @@ final class LiftCorrelatedFilters {
     if (!outer.isUsedBy(relation)) {
       return new Lifted(relation, List.of());
     }
+    // Outer rows would share what each must draw for itself.
+    if (Relations.isVolatile(relation)) {
+      return null;
+    }
     return switch (relation) {
       case Filter filter -> lift(filter);
       case Project project -> lift(project);

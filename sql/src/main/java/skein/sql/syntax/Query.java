@@ -24,7 +24,20 @@ public sealed interface Query
   /// @param isShared whether more than one place outside it may name it
   /// @param isRecursive whether it may name itself
   record CommonTable(
-      Name name, List<Name> columns, Query query, boolean isShared, boolean isRecursive) {}
+      Name name,
+      List<Name> columns,
+      Query query,
+      boolean isShared,
+      boolean isRecursive,
+      boolean isMaterialized,
+      @Nullable Search search,
+      @Nullable Cycle cycle) {}
+
+  record Search(boolean isDepthFirst, List<Name> by, Name sequence) {}
+
+  /// @param on the mark of a row that closes a cycle
+  /// @param off that of any other
+  record Cycle(List<Name> by, Name mark, Expression on, Expression off, Name path) {}
 
   /// A query with ORDER BY, LIMIT, OFFSET or FOR UPDATE.
   record Ordered(
