@@ -132,8 +132,7 @@ final class RemoveSubqueries extends RexShuttle {
   /// The left join, and the rows that the right join has without a match.
   private static RelNode fromFullJoin(Join join) {
     if (!Decorrelation.isRepeatable(join)) {
-      throw SqlError.unsupported(
-          "a subquery in the condition of a FULL JOIN of rows that can vary");
+      return FullJoinOfPairs.of(join, RemoveSubqueries::fromProject);
     }
     RelNode left = Decorrelation.repeatable(join.getLeft());
     RelNode right = Decorrelation.repeatable(join.getRight());
