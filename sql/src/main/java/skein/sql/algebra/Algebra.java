@@ -147,12 +147,15 @@ public final class Algebra {
   }
 
   /// The rows of `input`, and one more of NULLs.
-public static RelNode withRowOfNulls(RelNode input) {
-List<SqlType> types = Types.columns(input);
-List<RexNode> nulls = types.stream().<RexNode>map(type -> Rex.constant(null, type)).toList();
-return union(List.of(input, new Source(input.getCluster(), new Source.Rows(List.of(nulls)), types)), true); }
+  public static RelNode withRowOfNulls(RelNode input) {
+    List<SqlType> types = Types.columns(input);
+    List<RexNode> nulls = types.stream().<RexNode>map(type -> Rex.constant(null, type)).toList();
+    return union(
+        List.of(input, new Source(input.getCluster(), new Source.Rows(List.of(nulls)), types)),
+        true);
+  }
 
-public static RelNode filter(RelNode input, RexNode condition, Set<CorrelationId> variables) {
+  public static RelNode filter(RelNode input, RexNode condition, Set<CorrelationId> variables) {
     return LogicalFilter.create(input, condition, ImmutableSet.copyOf(variables));
   }
 

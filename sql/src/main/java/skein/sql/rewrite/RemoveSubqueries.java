@@ -32,7 +32,6 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
-import skein.core.error.SqlError;
 import skein.core.plan.Expr.Comparison;
 import skein.core.type.SqlType;
 import skein.core.value.Datum;
