@@ -108,7 +108,7 @@ final class Gathering implements BatchSink, AutoCloseable {
 
   /// The order of groups, whose keys are the first columns.
   static List<SortKey> byKeys(int keyCount) {
-    return IntStream.range(0, keyCount).mapToObj(key -> new SortKey(key, false, false)).toList();
+    return IntStream.range(0, keyCount).mapToObj(SortKey::ascending).toList();
   }
 
   private Expr column(Expr argument) {

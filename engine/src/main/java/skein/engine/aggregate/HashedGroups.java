@@ -129,7 +129,7 @@ final class HashedGroups implements GroupFinder {
     return RowSorter.order(
         new Batch(rows.rowCount(), columns),
         Stream.concat(types.stream(), Stream.of(SqlType.INTEGER)).toList(),
-        Stream.concat(Stream.of(new SortKey(types.size(), false, false)), order.stream()).toList(),
+        Stream.concat(Stream.of(SortKey.ascending(types.size())), order.stream()).toList(),
         context.cancellation());
   }
 

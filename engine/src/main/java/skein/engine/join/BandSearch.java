@@ -20,7 +20,7 @@ final class BandSearch {
     this.build = build;
     this.values = build.rows().column(band.buildColumn());
     this.kind = join.build().types().get(band.buildColumn()).kind();
-    this.ascending = SortedKeys.ascending(band.buildColumn());
+    this.ascending = SortKey.ascending(band.buildColumn());
   }
 
   /// The first of the positions from `from` up to `to` that is not below the band.

@@ -28,19 +28,15 @@ final class SortedKeys {
     List<Integer> columns = join.keys().stream().map(PlanNode.JoinKey::buildColumn).toList();
     List<SqlType> buildTypes = join.build().types();
     this.types = columns.stream().map(buildTypes::get).toList();
-    this.ascending = IntStream.range(0, columns.size()).mapToObj(SortedKeys::ascending).toList();
+    this.ascending = IntStream.range(0, columns.size()).mapToObj(SortKey::ascending).toList();
     this.comparison = new RowOrder(types, ascending);
     this.keys = rows.select(columns);
     Stream<Integer> sorted =
         Stream.concat(
             columns.stream(), Stream.ofNullable(merge.band()).map(PlanNode.Band::buildColumn));
     this.order =
-        RowSorter.order(rows, buildTypes, sorted.map(SortedKeys::ascending).toList(), cancellation);
+        RowSorter.order(rows, buildTypes, sorted.map(SortKey::ascending).toList(), cancellation);
     this.starts = IntStream.rangeClosed(0, order.length).filter(this::startsKey).toArray();
-  }
-
-  static SortKey ascending(int column) {
-    return new SortKey(column, false, false);
   }
 
   private boolean startsKey(int position) {

@@ -28,8 +28,7 @@ public final class Windowing implements BatchSink, AutoCloseable {
     this.plan = plan;
     this.context = context;
     this.types = plan.input().types();
-    this.partitionOrder =
-        plan.partition().stream().map(column -> new SortKey(column, false, false)).toList();
+    this.partitionOrder = plan.partition().stream().map(SortKey::ascending).toList();
     var sort =
         new PlanNode.Sort(
             plan.input(),

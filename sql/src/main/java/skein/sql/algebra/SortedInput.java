@@ -48,7 +48,7 @@ public record SortedInput(RelNode rows, List<SortKey> order) {
   private static SortedInput numbered(Series series) {
     var numbered = new Series(series.getInput(), series.generators().withPosition());
     int position = numbered.getRowType().getFieldCount() - 1;
-    return new SortedInput(numbered, List.of(new SortKey(position, false, false)));
+    return new SortedInput(numbered, List.of(SortKey.ascending(position)));
   }
 
   /// `node`, with these rows as its last input.

@@ -86,7 +86,7 @@ record AggregateBinder(
       List<RexNode> halfway =
           List.of(arguments.getFirst(), Rex.constant(Datum.of(0.5), SqlType.DOUBLE));
       return new Aggregation(
-          function, halfway, List.of(new SortKey(0, false, false)), call.isDistinct(), filter);
+          function, halfway, List.of(SortKey.ascending(0)), call.isDistinct(), filter);
     }
     var aggregation = new Aggregation(function, arguments, List.of(), call.isDistinct(), filter);
     Aggregation ordered =
@@ -188,7 +188,7 @@ record AggregateBinder(
       order.putIfAbsent(argument, new SortKey(argument, item.isDescending(), item.nullsFirst()));
     }
     for (int argument = 0; argument < given.size(); argument++) {
-      order.putIfAbsent(argument, new SortKey(argument, false, false));
+      order.putIfAbsent(argument, SortKey.ascending(argument));
     }
     return new Aggregation(
         aggregation.function(),
