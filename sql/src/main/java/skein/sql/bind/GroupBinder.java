@@ -86,6 +86,7 @@ final class GroupBinder {
       context.noteUnrepeatable();
     }
     Stage input = binder.stage();
+    written.forEach(aggregation -> OuterAggregates.checkIsOwn(aggregation, input));
     SortedInput sorted = SortedInput.of(input.input(), written);
     List<Aggregation> aggregations = written.stream().map(sorted::ordering).toList();
     boolean hasSets = sets.sets().size() > 1;
@@ -128,6 +129,7 @@ final class GroupBinder {
     for (List<Integer> set : groupBy.sets()) {
       sets.add(new HashSet<>(Lists.transform(set, positions::get)));
     }
+    checkTwinItems(groupBy);
     List<RexNode> inEverySet =
         positions.stream()
             .filter(key -> sets.stream().allMatch(set -> set.contains(key)))
@@ -140,6 +142,24 @@ final class GroupBinder {
       }
     }
     return groupBy.isDistinct() ? sets.stream().distinct().toList() : sets;
+  }
+
+  /// Two result columns with one expression share a key, so no set may have just one of them.
+  private void checkTwinItems(Query.GroupBy groupBy) {
+    List<Integer> items =
+        groupBy.keys().stream().map(key -> list.groupedItem(key, binder)).toList();
+    for (List<Integer> set : groupBy.sets()) {
+      Set<Integer> present =
+          set.stream().map(items::get).filter(item -> item >= 0).collect(Collectors.toSet());
+      Set<Integer> presentKeys = present.stream().map(itemKeys::get).collect(Collectors.toSet());
+      itemKeys.forEach(
+          (item, key) -> {
+            if (presentKeys.contains(key) && !present.contains(item)) {
+              throw SqlError.unsupported(
+                  "a grouping set with only one of two equal result columns");
+            }
+          });
+    }
   }
 
   private int key(Expression key) {

@@ -1,9 +1,18 @@
 package skein.sql.bind;
 
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.rex.RexVisitorImpl;
 import org.jspecify.annotations.Nullable;
+import skein.core.error.SqlError;
+import skein.sql.algebra.Aggregation;
 import skein.sql.syntax.Expression;
 import skein.sql.syntax.Expression.ColumnName;
 import skein.sql.syntax.Expression.FunctionCall;
@@ -29,6 +38,26 @@ final class OuterAggregates {
       columns.add(name);
     }
     expression.operands().forEach(operand -> addColumns(operand, columns));
+  }
+
+  /// Refuses an aggregate that belongs to an enclosing query only by the columns that its
+  /// subqueries read, which [#owner] cannot see.
+  static void checkIsOwn(Aggregation aggregation, Stage input) {
+    var values = new ArrayList<>(aggregation.arguments());
+    Stream.ofNullable(aggregation.filter()).forEach(values::add);
+    var variables = new HashSet<CorrelationId>();
+    new RexVisitorImpl<Void>(true) {
+      @Override
+      public Void visitSubQuery(RexSubQuery subquery) {
+        variables.addAll(RelOptUtil.getVariablesUsed(subquery.rel));
+        return super.visitSubQuery(subquery);
+      }
+    }.visitEach(values);
+    if (!variables.isEmpty()
+        && Collections.disjoint(variables, input.variables())
+        && RelOptUtil.InputFinder.bits(values, null).isEmpty()) {
+      throw SqlError.unsupported("an aggregate of a subquery that reads only an outer query's row");
+    }
   }
 
   /// The result of a call that its query has computed already.
